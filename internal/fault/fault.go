@@ -1,0 +1,76 @@
+// Package fault gives each cause of failure its exit code, and makes users'
+// text safe to show in a message.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Code is a process exit code. Hadoop shows only the code, so each cause has its own.
+type Code int
+
+// The exit codes of every command.
+const (
+	IO Code = iota + 1
+	Usage
+	BadRecord
+	BadPartial
+	Limit
+)
+
+type coded struct {
+	error
+	code Code
+}
+
+func (c coded) Unwrap() error { return c.error }
+
+// Errorf formats an error that ends the process with this code.
+func (c Code) Errorf(format string, args ...any) error {
+	return coded{fmt.Errorf(format, args...), c}
+}
+
+// CodeOf returns the exit code for a non-nil error. One without a code comes
+// from the operating system or a decompressor, so it is an I/O failure.
+func CodeOf(err error) Code {
+	if c, ok := errors.AsType[coded](err); ok {
+		return c.code
+	}
+	return IO
+}
+
+const excerptBytes = 60
+
+// Excerpt quotes a user's text for a message, shortened and escaped.
+func Excerpt[T string | []byte](text T) string {
+	if len(text) <= excerptBytes {
+		return strconv.Quote(string(text))
+	}
+	end := excerptBytes
+	for end > excerptBytes-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return strconv.Quote(string(text[:end])) + "..."
+}
+
+// Printable escapes whatever could end a line, steer a terminal or reorder text.
+func Printable(text string) string {
+	var safe strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			quoted := strconv.Quote(text[:size])
+			safe.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			safe.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return safe.String()
+}
