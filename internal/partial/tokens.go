@@ -1,0 +1,115 @@
+package partial
+
+import (
+	"errors"
+	"io"
+
+	"keystat/internal/fault"
+)
+
+var errCutOff = fault.BadPartial.Errorf("the last line has no end, so the input was cut off")
+
+// stops is a set of bytes that end a token. Control bytes always do.
+type stops [256]bool
+
+func stopsAt(also string) *stops {
+	var set stops
+	for b := range byte(' ') {
+		set[b] = true
+	}
+	for _, b := range []byte(also) {
+		set[b] = true
+	}
+	return &set
+}
+
+var (
+	keyStops  = stopsAt(`\`)
+	wordStops = stopsAt("/ =:,")
+)
+
+// tokens cuts a stream into pieces of bounded size, so that no line is ever
+// held whole, and one that is wrong is refused before its end.
+type tokens struct {
+	in     io.Reader
+	buffer []byte
+	unread []byte
+}
+
+// fill reads at least one more byte, or returns io.EOF.
+func (t *tokens) fill() error {
+	kept := copy(t.buffer, t.unread)
+	for {
+		n, err := t.in.Read(t.buffer[kept:])
+		t.unread = t.buffer[:kept+n]
+		if n > 0 && (err == nil || errors.Is(err, io.EOF)) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// fillLine is fill within a line, where the input must not end.
+func (t *tokens) fillLine() error {
+	err := t.fill()
+	if errors.Is(err, io.EOF) {
+		return errCutOff
+	}
+	return err
+}
+
+func (t *tokens) span(set *stops) int {
+	for i, b := range t.unread {
+		if set[b] {
+			return i
+		}
+	}
+	return len(t.unread)
+}
+
+// word returns a number or name, valid until the next call, and the byte after it. CRLF comes as LF.
+func (t *tokens) word() (word []byte, stop byte, err error) {
+	for {
+		n := t.span(wordStops)
+		switch {
+		case n > maxNumberBytes:
+			return nil, 0, fault.Limit.Errorf("%s is longer than the limit of %d bytes for a number", fault.Excerpt(t.unread[:n]), maxNumberBytes)
+		case n == len(t.unread) || t.unread[n] == '\r' && n+1 == len(t.unread):
+			if err := t.fillLine(); err != nil {
+				return nil, 0, err
+			}
+			continue
+		}
+		word = t.unread[:n]
+		if t.unread[n] == '\r' && t.unread[n+1] == '\n' {
+			n++
+		}
+		stop, t.unread = t.unread[n], t.unread[n+1:]
+		return word, stop, nil
+	}
+}
+
+// appendKeyText adds the bytes before the next backslash or control byte to key, and returns that byte.
+func (t *tokens) appendKeyText(key []byte) (_ []byte, stop byte, err error) {
+	for {
+		n := t.span(keyStops)
+		if len(key)+n > maxKeyBytes {
+			return key, 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", maxKeyBytes>>20)
+		}
+		key, t.unread = append(key, t.unread[:n]...), t.unread[n:]
+		if len(t.unread) == 0 {
+			if err := t.fillLine(); err != nil {
+				return key, 0, err
+			}
+			continue
+		}
+		if stop = t.unread[0]; stop == '\r' {
+			_, stop, err = t.word()
+		} else {
+			t.unread = t.unread[1:]
+		}
+		return key, stop, err
+	}
+}
