@@ -1,0 +1,104 @@
+package keyset
+
+import (
+	"bytes"
+
+	"keystat/internal/slab"
+)
+
+// Batch is a list of keys, repeats allowed, that are ready to be looked up.
+type Batch struct {
+	List
+	hashes []uint32
+}
+
+// Clear removes all keys, keeping enough memory for as many again.
+func (b *Batch) Clear() {
+	b.keys, b.hashes = b.keys[:0], b.hashes[:0]
+	switch {
+	case b.blockBytes > 8*maxBlockBytes:
+		b.blocks, b.blockBytes = nil, 0
+	case len(b.blocks) > 1:
+		b.blocks = [][]byte{make([]byte, 0, b.blockBytes)}
+	case len(b.blocks) == 1:
+		b.blocks[0] = b.blocks[0][:0]
+	}
+}
+
+// Append adds a key.
+func (b *Batch) Append(key []byte) {
+	k := b.pack(key)
+	b.keys, b.hashes = append(b.keys, k), append(b.hashes, k.hash())
+}
+
+// lengthMasks keeps the first n bytes of a packed key.
+var lengthMasks = func() (masks [inlineBytes + 1]packed) {
+	for n := range masks {
+		masks[n] = new(List).pack(bytes.Repeat([]byte{0xff}, n))
+	}
+	return masks
+}()
+
+// AppendSpans is the fast twin of Append, for keys that lie in padded text.
+func (b *Batch) AppendSpans(text []byte, spans []slab.Span) {
+	var keys []packed
+	var hashes []uint32
+	b.keys, keys = slab.Extend(b.keys, len(spans))
+	b.hashes, hashes = slab.Extend(b.hashes, len(spans))
+	for i := 0; ; i++ {
+		i += packShort(keys[i:], hashes[i:], slab.WordsOf(text), spans[i:])
+		if i == len(spans) {
+			return
+		}
+		keys[i] = b.pack(text[spans[i].Start:spans[i].End])
+		hashes[i] = keys[i].hash()
+	}
+}
+
+// packShort packs keys until one is long, and returns how many it packed.
+func packShort(keys []packed, hashes []uint32, text slab.Words, spans []slab.Span) int {
+	keys, hashes = keys[:len(spans)], hashes[:len(spans)]
+	for i, span := range spans {
+		size := span.End - span.Start
+		if size > inlineBytes {
+			return i
+		}
+		mask := &lengthMasks[size]
+		a, b, c := text.At(span.Start)&mask.a, text.At(span.Start+8)&mask.b, text.At(span.Start+16)&mask.c
+		keys[i], hashes[i] = packed{a, b, c}, hashWords(a, b, c)
+	}
+	return len(spans)
+}
+
+// AppendFrom adds a key of another list.
+func (b *Batch) AppendFrom(from *List, id uint32) {
+	k := b.adopt(from, from.keys[id])
+	b.keys, b.hashes = append(b.keys, k), append(b.hashes, k.hash())
+}
+
+// AppendPicked adds the keys of another batch at the given indexes.
+func (b *Batch) AppendPicked(from *Batch, indexes []uint32) {
+	var keys []packed
+	var hashes []uint32
+	b.keys, keys = slab.Extend(b.keys, len(indexes))
+	b.hashes, hashes = slab.Extend(b.hashes, len(indexes))
+	for i, index := range indexes {
+		keys[i], hashes[i] = from.keys[index], from.hashes[index]
+	}
+	if len(from.blocks) > 0 {
+		for i := range keys {
+			keys[i] = b.adopt(&from.List, keys[i])
+		}
+	}
+}
+
+// Partition lists the index of each key in one of the groups, chosen by its hash.
+func (b *Batch) Partition(groups [][]uint32) {
+	for i := range groups {
+		groups[i] = groups[i][:0]
+	}
+	for i, hash := range b.hashes {
+		group := &groups[uint64(hash)*uint64(len(groups))>>32]
+		*group = append(*group, uint32(i))
+	}
+}

@@ -1,0 +1,114 @@
+// Package keyset stores wire keys compactly, gives each a dense id, and sorts them.
+//
+// It relies on a fact of the wire format: no key holds a byte 0x00 or 0x01.
+package keyset
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// packed is a key of up to 24 bytes, padded with zeros. For a longer key it is
+// longMark with the length above it, a hash of the bytes, and their place in
+// the list's blocks. It holds no pointer, so the garbage collector skips tables.
+type packed struct{ a, b, c uint64 }
+
+const (
+	inlineBytes = 24
+	longMark    = 0x01
+)
+
+func (k *packed) long() bool { return byte(k.a) == longMark }
+
+// The seeds differ for each process, so that no input is slow on every run.
+var (
+	longSeed = maphash.MakeSeed()
+	seeds    = [4]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64(), rand.Uint64()}
+)
+
+func fold(a, b uint64) uint64 {
+	hi, lo := bits.Mul64(a, b)
+	return hi ^ lo
+}
+
+func hashWords(a, b, c uint64) uint32 {
+	return uint32(fold(fold(a^seeds[0], b^seeds[1])^seeds[2], c^seeds[3]) * 0x9e3779b97f4a7c15 >> 32)
+}
+
+func (k *packed) hash() uint32 {
+	if k.long() {
+		return uint32(k.b)
+	}
+	return hashWords(k.a, k.b, k.c)
+}
+
+// List is a sequence of keys.
+type List struct {
+	keys       []packed
+	blocks     [][]byte // the bytes of long keys; blocks never move, so growth copies nothing
+	blockBytes int
+}
+
+// Len returns the number of keys.
+func (l *List) Len() int { return len(l.keys) }
+
+// AppendKey adds the bytes of a key to dst.
+func (l *List) AppendKey(dst []byte, id uint32) []byte {
+	k := &l.keys[id]
+	if k.long() {
+		return append(dst, l.longBytes(k)...)
+	}
+	end := len(dst) + (bits.Len64(k.a)+7)/8 + (bits.Len64(k.b)+7)/8 + (bits.Len64(k.c)+7)/8
+	dst = binary.LittleEndian.AppendUint64(dst, k.a)
+	dst = binary.LittleEndian.AppendUint64(dst, k.b)
+	return binary.LittleEndian.AppendUint64(dst, k.c)[:end]
+}
+
+func (l *List) longBytes(k *packed) []byte { return l.blocks[k.c>>32][uint32(k.c):][:k.a>>8] }
+
+// pack returns a key in packed form, storing its bytes if it is long.
+func (l *List) pack(key []byte) packed {
+	if len(key) > inlineBytes {
+		return packed{uint64(len(key))<<8 | longMark, maphash.Bytes(longSeed, key), l.store(key)}
+	}
+	var padded [inlineBytes]byte
+	copy(padded[:], key)
+	return packed{binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:]), binary.LittleEndian.Uint64(padded[16:])}
+}
+
+// adopt returns another list's key as a key of this one.
+func (l *List) adopt(from *List, k packed) packed {
+	if k.long() {
+		k.c = l.store(from.longBytes(&k))
+	}
+	return k
+}
+
+func (l *List) store(key []byte) (place uint64) {
+	last := len(l.blocks) - 1
+	if last < 0 || len(key) > cap(l.blocks[last])-len(l.blocks[last]) {
+		size := max(len(key), min(l.blockBytes, maxBlockBytes))
+		l.blocks = append(l.blocks, make([]byte, 0, size))
+		l.blockBytes += size
+		last++
+	}
+	place = uint64(last)<<32 | uint64(len(l.blocks[last]))
+	l.blocks[last] = append(l.blocks[last], key...)
+	return place
+}
+
+const maxBlockBytes = 64 << 10
+
+func (l *List) equal(id uint32, from *List, k *packed) bool {
+	own := &l.keys[id]
+	if own.a != k.a || own.b != k.b {
+		return false
+	}
+	if own.long() {
+		return bytes.Equal(l.longBytes(own), from.longBytes(k))
+	}
+	return own.c == k.c
+}

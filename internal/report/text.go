@@ -1,0 +1,45 @@
+package report
+
+import (
+	"bytes"
+	"strings"
+
+	"keystat/internal/fault"
+)
+
+func appendTSV(dst, text []byte) []byte {
+	plain := 0
+	for i, b := range text {
+		if b > '\r' {
+			continue
+		}
+		if escape := strings.IndexByte("\t\n\r", b); escape >= 0 {
+			dst = append(append(dst, text[plain:i]...), '\\', "tnr"[escape])
+			plain = i + 1
+		}
+	}
+	return append(dst, text[plain:]...)
+}
+
+func appendCSV(dst, text []byte) []byte {
+	quoted := bytes.ContainsAny(text, "\",\r\n")
+	if quoted {
+		dst, text = append(dst, '"'), bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))
+	}
+	if startsFormula(text) {
+		dst = append(dst, '\'')
+	}
+	dst = append(dst, text...)
+	if quoted {
+		dst = append(dst, '"')
+	}
+	return dst
+}
+
+// startsFormula looks past leading spaces, since some spreadsheets trim them.
+func startsFormula(text []byte) bool {
+	text = bytes.TrimLeft(text, " ")
+	return len(text) > 0 && strings.IndexByte("=+-@\t\r\n", text[0]) >= 0
+}
+
+func appendVisible(dst, text []byte) []byte { return append(dst, fault.Printable(string(text))...) }
