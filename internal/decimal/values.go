@@ -1,6 +1,10 @@
 package decimal
 
-import "keystat/internal/slab"
+import (
+	"slices"
+
+	"keystat/internal/slab"
+)
 
 // Values is an array of numbers, any of which may be missing. The others are
 // words where they can be; an exponent far from any real one marks the rest,
@@ -17,6 +21,9 @@ const (
 
 	mapEntryBytes = 64
 )
+
+// Missing is the word that stands for a missing number in Values.
+var Missing = Word{Exp: missingExp}
 
 // Ordinary reports whether a word of Values is the number itself.
 func (w Word) Ordinary() bool { return w.Exp < missingExp }
@@ -48,7 +55,7 @@ func (v *Values) Set(i int, d Decimal) {
 
 // Append adds a number, or a missing one.
 func (v *Values) Append(d Decimal, present bool) {
-	v.Words = append(v.Words, Word{Exp: missingExp})
+	v.Words = append(v.Words, Missing)
 	if present {
 		v.Set(len(v.Words)-1, d)
 	}
@@ -83,9 +90,12 @@ func (v *Values) Clear(n int) {
 
 func fillMissing(words []Word) {
 	for i := range words {
-		words[i] = Word{Exp: missingExp}
+		words[i] = Missing
 	}
 }
+
+// UsedBytes is Bytes without the spare capacity.
+func (v *Values) UsedBytes() int { return slab.Bytes(slices.Clip(v.Words)) + v.bigBytes }
 
 // Bytes returns the memory held.
 func (v *Values) Bytes() int { return slab.Bytes(v.Words) + v.bigBytes }

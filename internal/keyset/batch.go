@@ -92,13 +92,39 @@ func (b *Batch) AppendPicked(from *Batch, indexes []uint32) {
 	}
 }
 
+// Bytes returns the memory that the keys now take.
+func (b *Batch) Bytes() int {
+	total := len(b.keys) * (inlineBytes + 4)
+	for _, block := range b.blocks {
+		total += len(block)
+	}
+	return total
+}
+
 // Partition lists the index of each key in one of the groups, chosen by its hash.
 func (b *Batch) Partition(groups [][]uint32) {
+	empty(groups)
+	for i, hash := range b.hashes {
+		place(groups, hash, i)
+	}
+}
+
+// Partition is the same as a Batch's.
+func (s *Set) Partition(groups [][]uint32) {
+	empty(groups)
+	for id := range s.keys {
+		place(groups, s.keys[id].hash(), id)
+	}
+}
+
+func empty(groups [][]uint32) {
 	for i := range groups {
 		groups[i] = groups[i][:0]
 	}
-	for i, hash := range b.hashes {
-		group := &groups[uint64(hash)*uint64(len(groups))>>32]
-		*group = append(*group, uint32(i))
-	}
+}
+
+// place goes by the hash's upper bits, since slots go by its lower ones.
+func place(groups [][]uint32, hash uint32, index int) {
+	group := &groups[uint64(hash)*uint64(len(groups))>>32]
+	*group = append(*group, uint32(index))
 }

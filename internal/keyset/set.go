@@ -16,8 +16,12 @@ type Set struct {
 	slots []uint32
 }
 
-// MaxKeys is the most keys that a set can hold.
-const MaxKeys = 1 << 30
+const (
+	// MaxKeys is the most keys that a set can hold.
+	MaxKeys = 1 << 30
+	// KeyBytes is the most memory that room for one key takes, with its slots.
+	KeyBytes = inlineBytes + 4*4
+)
 
 // Capacity returns the number of keys that there is room for.
 func (s *Set) Capacity() int { return cap(s.keys) }

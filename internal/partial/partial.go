@@ -12,7 +12,7 @@ import (
 // The limits of the format. Each is above what any mapper can write.
 const (
 	MaxColumns     = 4096
-	maxKeyBytes    = 64 << 20 // a whole record, every byte escaped
+	MaxKeyBytes    = 64 << 20 // a whole record, every byte escaped
 	maxNumberBytes = 4096     // a sum of squares has under 1,620 digits on either side of its point
 	maxBucketExp   = 810
 )

@@ -95,8 +95,8 @@ func (t *tokens) word() (word []byte, stop byte, err error) {
 func (t *tokens) appendKeyText(key []byte) (_ []byte, stop byte, err error) {
 	for {
 		n := t.span(keyStops)
-		if len(key)+n > maxKeyBytes {
-			return key, 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", maxKeyBytes>>20)
+		if len(key)+n > MaxKeyBytes {
+			return key, 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", MaxKeyBytes>>20)
 		}
 		key, t.unread = append(key, t.unread[:n]...), t.unread[n:]
 		if len(t.unread) == 0 {

@@ -15,17 +15,23 @@ type Top struct {
 	bytes   int
 }
 
+// Row is a rendered row.
+type Row struct {
+	Line        []byte
+	Approximate bool
+}
+
 type rankedRow struct {
+	Row
 	by    decimal.Real
 	order int64
-	line  []byte
 }
 
 // NewTop returns a ranking of at most limit rows.
 func NewTop(limit int) *Top { return &Top{limit: limit} }
 
 // Offer considers a row, and renders it only if it ranks.
-func (t *Top) Offer(by decimal.Real, render func() []byte) {
+func (t *Top) Offer(by decimal.Real, render func() Row) {
 	const rowBytes = 200
 	row := rankedRow{by: by, order: t.offered}
 	t.offered++
@@ -33,22 +39,22 @@ func (t *Top) Offer(by decimal.Real, render func() []byte) {
 		if t.limit == 0 || compareRank(row, t.rows[0]) > 0 {
 			return
 		}
-		t.bytes -= rowBytes + cap(t.rows[0].line)
+		t.bytes -= rowBytes + cap(t.rows[0].Line)
 		heap.Pop(&t.rows)
 	}
-	row.line = render()
-	t.bytes += rowBytes + cap(row.line)
+	row.Row = render()
+	t.bytes += rowBytes + cap(row.Line)
 	heap.Push(&t.rows, row)
 }
 
 // Bytes returns roughly the memory held.
 func (t *Top) Bytes() int { return t.bytes }
 
-// Lines yields the rows, highest first, and ends the ranking.
-func (t *Top) Lines(yield func([]byte) bool) {
+// Rows yields the rows, highest first, and ends the ranking.
+func (t *Top) Rows(yield func(Row) bool) {
 	slices.SortFunc(t.rows, compareRank)
 	for _, row := range t.rows {
-		if !yield(row.line) {
+		if !yield(row.Row) {
 			return
 		}
 	}

@@ -1,0 +1,114 @@
+package record
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"keystat/internal/fault"
+)
+
+// SampleBytes is how much of a file its layout is inferred from.
+const SampleBytes = 64 << 10
+
+// ErrShortSample asks for a longer sample, because the records are very long.
+var ErrShortSample = errors.New("the sample holds too few records")
+
+// delimiters lists the candidates, each ahead of those that its fields often hold.
+var delimiters = []string{"\t", ";", "|", ",", Blanks}
+
+// lineError is an error about one line of a sample, counted from 0.
+type lineError struct {
+	error
+	line int
+}
+
+func (e lineError) Unwrap() error { return e.error }
+
+// Infer settles what the options leave open, from the start of a file, after
+// any lines that they skip. Whole says that the sample is all of the file.
+// Only for a sample without records are the layout's columns left unset.
+func Infer(sample []byte, whole bool, o Options) (Layout, error) {
+	candidates := delimiters
+	if o.Delimiter != "" {
+		candidates = []string{o.Delimiter}
+	}
+	var readings []*reading
+	for _, delimiter := range candidates {
+		r := readBy(sample, whole, delimiter, &o)
+		readings = append(readings, r)
+		if r.Delimiter == "\t" && r.tabular() {
+			break
+		}
+	}
+	chosen := choose(readings, &o)
+	if !whole && chosen.total < fewestRows {
+		return Layout{}, ErrShortSample
+	}
+	if chosen.err != nil {
+		return Layout{}, chosen.err
+	}
+	return chosen.Layout, checkUnambiguous(chosen, readings, &o)
+}
+
+// tabular reports whether a reading by tabs is so plainly right that no other need be tried.
+func (r *reading) tabular() bool { return r.err == nil && r.numbered > 0 && r.split*2 >= r.total }
+
+// readBy reads a sample by one delimiter. Where quotes are not usual, a quoted header or value must show them.
+func readBy(sample []byte, whole bool, delimiter string, o *Options) *reading {
+	dialect := Dialect{delimiter, o.Quotes == On || o.Quotes != Off && QuotedByDefault(delimiter), o.inTask}
+	if !dialect.Quotes && o.Quotes != Off && !o.inTask && bytes.IndexByte(sample, '"') >= 0 {
+		if quoted := newReading(sample, whole, Dialect{Delimiter: delimiter, Quotes: true}, o); quoted.showsQuotes {
+			return quoted
+		}
+	}
+	return newReading(sample, whole, dialect, o)
+}
+
+// choose takes the first delimiter that cuts most rows, even if its values are
+// bad: read by commas, "a;1,234" would give a wrong number without complaint.
+func choose(readings []*reading, o *Options) *reading {
+	if o.NamesNeedHeader() {
+		best := slices.MaxFunc(readings, func(a, b *reading) int { return a.namesFound - b.namesFound })
+		if best.namesFound > 0 {
+			return best
+		}
+	}
+	mostNumbered := slices.MaxFunc(readings, func(a, b *reading) int { return a.numbered - b.numbered }).numbered
+	for i, r := range readings {
+		cutsMost := r.splitFilled*2 >= r.total || r.Delimiter == "\t" && r.split*2 >= r.total
+		if r.numbered > 0 && r.numbered == mostNumbered || cutsMost && !r.yieldsTo(readings[i+1:]) {
+			return r
+		}
+	}
+	if i := slices.IndexFunc(readings, func(r *reading) bool { return r.split*2 >= r.total }); i >= 0 {
+		return readings[i]
+	}
+	return readings[0]
+}
+
+// yieldsTo reports whether another delimiter finds a header and numbers where this one is only part of the keys.
+func (r *reading) yieldsTo(others []*reading) bool {
+	return r.numbered == 0 && slices.ContainsFunc(others, func(other *reading) bool {
+		return other.Header && other.numbered > 0 && !bytes.Contains(other.headerText, []byte(r.Delimiter))
+	})
+}
+
+// checkUnambiguous refuses a headless file whose lines read well in two ways.
+func checkUnambiguous(chosen *reading, readings []*reading, o *Options) error {
+	if chosen.Header || chosen.numbered == 0 {
+		return nil
+	}
+	for _, other := range readings {
+		switch {
+		case other.numbered == 0 || other == chosen:
+		case chosen.split == 0 && o.Decimal == 0 && other.firstSplit != nil:
+			return lineError{fault.BadRecord.Errorf("%s is ambiguous: it may be one number (say --decimal) or several columns (say --delimiter)",
+				fault.Excerpt(other.firstSplit.text)), other.firstSplit.line}
+		case chosen.Delimiter == "," && other.Delimiter == Blanks && other.commaValues >= chosen.numbered && o.Decimal != '.':
+			return lineError{fault.BadRecord.Errorf("%s is ambiguous: its comma may end the key (say --delimiter comma) or be part of the value (say --delimiter space)",
+				fault.Excerpt(chosen.firstSplit.text)), chosen.firstSplit.line}
+		}
+	}
+	return nil
+}
