@@ -1,0 +1,10 @@
+// Command combiner merges adjacent partials with equal keys.
+package main
+
+import (
+	"os"
+
+	"keystat/internal/command"
+)
+
+func main() { os.Exit(command.Combiner(os.Args[1:])) }
