@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+# Paths that Hadoop can take. Needs process.sh.
+
+# is_plain_path holds for a path that Hadoop can read as a URI in a list split at commas.
+is_plain_path() {
+  local LC_ALL=C
+  [[ $1 == /* && $1 != *[!A-Za-z0-9_./+@=~-]* ]]
+}
+
+# make_plain_scratch sets "scratch" to a new directory with a plain path.
+make_plain_scratch() {
+  local parent=${TMPDIR:-/tmp}
+  is_plain_path "$parent" || parent=/tmp
+  make_scratch "$parent"
+}
