@@ -42,7 +42,7 @@ func (r *Reader) Next() (bool, error) {
 			if err := r.fill(); errors.Is(err, io.EOF) {
 				return false, nil
 			} else if err != nil {
-				return false, fmt.Errorf("%s: %w", r.name, err)
+				return false, err
 			}
 		}
 		r.line++

@@ -93,7 +93,7 @@ func (l *Layout) explainWidth(r *row) string {
 	case bytes.IndexByte(r.text, 0) >= 0:
 		return notText
 	case r.count == 1 && l.needed > 1:
-		return fmt.Sprintf("has 1 field, but column %d is needed; check --delimiter, or --skip for a title, or --no-key for a sole column", l.needed)
+		return fmt.Sprintf("has 1 field, but column %d is needed; check --delimiter, or say --no-key for a sole column", l.needed)
 	case r.count < l.needed:
 		return fmt.Sprintf("%s, but column %d is needed, even under --ragged; check --delimiter, --key and --value", has, l.needed)
 	case l.guessed:
@@ -117,8 +117,6 @@ func (l *Layout) explainValue(cell []byte) string {
 		return "is not a number as this file is read; --decimal comma would read it"
 	case bytes.IndexByte(cell, 0) >= 0:
 		return notText
-	case len(l.Names) == 0 && startsWithLetter(cell):
-		return "is not a number; --header takes the first line for names, --value chooses another column, and --na marks text as missing"
 	}
-	return "is not a number; --na marks text as missing"
+	return "is not a number; check --value, or mark it as missing with --na"
 }

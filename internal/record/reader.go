@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"sync"
@@ -182,6 +183,7 @@ func (p *pass) settle(w *worker, text []byte, err error) {
 
 // judge skips a bad record, or returns the error that it ends the job with.
 func (p *pass) judge(w *worker, text []byte, bad badRecord) error {
+	const skipping = "; --max-bad N skips bad records"
 	explain := func(ending string) error {
 		line := p.lines + int64(countLineEnds(text[:bad.offset]))
 		return fmt.Errorf("%s: %w", p.in.position(line), w.explainAt(text, bad, ending))
@@ -189,8 +191,10 @@ func (p *pass) judge(w *worker, text []byte, bad badRecord) error {
 	switch p.counts.Bad++; {
 	case p.counts.Bad > p.MaxBad && p.MaxBad > 0:
 		return explain(fmt.Sprintf("; that is more bad records than --max-bad %d", p.MaxBad))
+	case p.counts.Bad > p.MaxBad && !w.Header && p.lines == 0 && len(bytes.TrimSpace(text[:bad.offset])) == 0:
+		return explain("; if this line is a header or a title, say --header or --skip N" + skipping)
 	case p.counts.Bad > p.MaxBad || !bad.skippable:
-		return explain("; --max-bad N skips bad records")
+		return explain(skipping)
 	case p.counts.Bad <= badRecordsShown && p.OnSkip != nil:
 		p.OnSkip(explain(""))
 	}

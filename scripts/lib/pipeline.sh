@@ -55,12 +55,13 @@ await_stages() {
 
 # blame STAGE STATUS ends the later stages. A stage that lost its reader was not the cause.
 blame() {
-  local culprit=$1 status=$2 i later broken_pipe=141 terminated=143
+  local culprit=$1 status=$2 i later broken_pipe=141
   for ((i = $1 + 1; i < ${#stage_pids[@]}; i++)); do
-    kill "${stage_pids[i]}"
+    # A child that has only just been forked would take any other signal for the script's traps.
+    kill -KILL "${stage_pids[i]}"
     wait "${stage_pids[i]}"
     later=$?
-    if ((status == broken_pipe && later != terminated && later != 0)); then
+    if ((status == broken_pipe && later != 0)); then
       culprit=$i status=$later
     fi
   done 2>/dev/null

@@ -46,7 +46,10 @@ make_scratch() {
 stop_children() {
   local pid
   for pid in $child $(jobs -p); do
-    kill "$pid" && wait "$pid"
+    # A child that has only just been forked can lose a signal.
+    while kill "$pid"; do
+      sleep 0.1
+    done
   done 2>/dev/null
   child=
 }

@@ -1,0 +1,52 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cpuguy83/go-md2man/v2/md2man"
+
+	"keystat/internal/summary"
+)
+
+// Manual returns each program's man page and completions, by their paths under share/.
+func Manual() map[string]string {
+	files := map[string]string{}
+	for _, p := range programs {
+		options := flatten(shownOptions(p))
+		files["man/man1/"+p.name+".1"] = manPage(p)
+		files["bash-completion/completions/"+p.name] = bashCompletion(p.name, options)
+		files["zsh/site-functions/_"+p.name] = zshCompletion(p.name, options)
+		files["fish/vendor_completions.d/"+p.name+".fish"] = fishCompletion(p.name, options)
+	}
+	return files
+}
+
+func manPage(p *program) string {
+	plain := strings.NewReplacer(`\`, `\\`, "<", `\<`, ">", `\>`, "_", `\_`, "[", `\[`, "*", `\*`, "|", `\|`).Replace
+	var page strings.Builder
+	entry := func(term, meaning string) { fmt.Fprintf(&page, "**%s**\n: %s\n\n", plain(term), plain(meaning)) }
+	fmt.Fprintf(&page, "%% %s 1 \"\" keystat\n\n# NAME\n\n%s - %s\n\n", strings.ToUpper(p.name), p.name, p.summary)
+	fmt.Fprintf(&page, "# SYNOPSIS\n\n%s\n\n# DESCRIPTION\n\n%s\n\n", plain(p.usage()), plain(p.about))
+	fmt.Fprintf(&page, "# EXAMPLES\n\n```\n%s\n```\n\n# OPTIONS\n\n", strings.Join(p.examples, "\n"))
+	for _, group := range shownOptions(p) {
+		fmt.Fprintf(&page, "### %s\n\n", group.title)
+		for _, o := range group.options {
+			entry(o.spelling(), o.help)
+		}
+	}
+	if p.hasStatistics() {
+		page.WriteString("# STATISTICS\n\n")
+		for _, statistic := range summary.Statistics {
+			entry(statistic.Name, statistic.Help)
+		}
+	}
+	var others []string
+	for _, other := range programs {
+		if other != p {
+			others = append(others, "**"+other.name+"**(1)")
+		}
+	}
+	fmt.Fprintf(&page, "# EXIT STATUS\n\n%s\n\n# SEE ALSO\n\n%s\n", aboutExitCodes, strings.Join(others, ", "))
+	return string(md2man.Render([]byte(page.String())))
+}
