@@ -1,12 +1,94 @@
 # "make help" lists the targets.
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-STAGES = ./mapper ./combiner ./reducer
-GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X keystat/internal/command.version=$(VERSION)'
+PREFIX ?= /usr/local
+ifndef VERSION
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+endif
 
-.PHONY: build run test test-hadoop
+STAGES = mapper combiner reducer
+PROGRAMS = $(STAGES) keystat-local keystat-hadoop
+PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X keystat/internal/command.version=$(VERSION)'
+PACKAGES = $(addprefix ./,$(STAGES))
+SHELL_FILES = .ci/run $(shell find scripts -type f \( -name '*.sh' -o -perm -u+x \))
+FUZZTIME ?= 1m
+
+# Where .ci/run puts the linters.
+export PATH := $(CURDIR)/.cache/tools/bin:$(PATH)
+
+.PHONY: build run test golden test-race test-hadoop test-arm64 test-release fuzz lint bench install uninstall dist clean help
 
 build: ## write static binaries to bin/
-	$(GO_BUILD) -o bin/ $(STAGES)
+	$(GO_BUILD) -o bin/ $(PACKAGES)
+
+run: build ## run the sample
+	cat testdata/dwell.tsv | bin/mapper | sort | bin/reducer
+
+test: build ## run the unit, property, golden, fault and manual tests; needs only Go
+	go test -count=1 ./...
+
+golden: ## rewrite the expected output in testdata/golden; read the diff
+	go test -count=1 ./internal/acceptance -run TestGolden -update
+
+test-race: ## run the packages' tests under the race detector, and without assembly
+	go test -race ./internal/record ./internal/stage ./internal/keyset ./internal/turn
+	go test -tags purego ./internal/record ./internal/stage
 
 test-hadoop: build ## run the tests on real Hadoop; needs a JDK and Maven
 	go test -tags hadoop -count=1 -timeout 40m ./internal/hadooptest/
+
+test-arm64: ## run the golden tests on arm64 binaries; needs qemu-user
+	go test -count=1 ./internal/acceptance -run 'TestGolden|TestStoredPartials' -emulate arm64:qemu-aarch64
+
+test-release: ## test install, uninstall, dist, the man pages and the completions; needs man, zsh and fish
+	go test -tags release -count=1 ./internal/acceptance -run TestRelease
+
+fuzz: ## run each fuzzer for FUZZTIME
+	set -e; for package in $$(go list ./internal/...); do \
+	  for fuzzer in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+	    go test $$package -run '^$$' -fuzz "^$$fuzzer\$$" -fuzztime $(FUZZTIME); \
+	  done; \
+	done
+
+lint: ## run golangci-lint and shellcheck
+	golangci-lint run
+	shellcheck -x $(SHELL_FILES)
+
+bench: build ## time keystat against its peers; BENCH='few csv' chooses parts
+	go run ./internal/bench $(BENCH)
+
+# $(call lay_out,DIR) adds all but the binaries to an installed tree.
+define lay_out
+mkdir -p "$(1)/bin" "$(1)/share/keystat" && \
+install -m 755 scripts/keystat-local scripts/keystat-hadoop "$(1)/bin" && \
+rm -rf "$(1)/share/keystat/lib" "$(1)/share/keystat/hadoop" && \
+cp -R scripts/lib scripts/hadoop testdata/dwell.tsv "$(1)/share/keystat" && \
+chmod -R a+rX "$(1)/share/keystat" && \
+go run ./internal/command/generate "$(1)/share"
+endef
+
+install: build ## install under DESTDIR and PREFIX
+	umask 022 && $(call lay_out,$(DESTDIR)$(PREFIX))
+	install -m 755 $(addprefix bin/,$(STAGES)) "$(DESTDIR)$(PREFIX)/bin"
+
+uninstall: ## remove what install wrote
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf share/keystat && for name in $(PROGRAMS); do \
+	  rm -f bin/$$name share/man/man1/$$name.1 share/bash-completion/completions/$$name \
+	    share/zsh/site-functions/_$$name share/fish/vendor_completions.d/$$name.fish || exit; \
+	done
+
+dist: ## write an archive for each platform to dist/, with checksums
+	rm -rf dist build/dist && mkdir -p dist
+	set -e; umask 022; for platform in $(PLATFORMS); do \
+	  name=keystat_$(VERSION)_$$platform; \
+	  $(call lay_out,build/dist/$$name) || exit; \
+	  GOOS=$${platform%_*} GOARCH=$${platform#*_} $(GO_BUILD) -o build/dist/$$name/bin/ $(PACKAGES); \
+	  cp -R README.md docs build/dist/$$name; \
+	  COPYFILE_DISABLE=1 tar -czf dist/$$name.tar.gz -C build/dist $$name; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >checksums.txt
+
+clean: ## remove what was built, and the benchmark's files
+	rm -rf bin build dist
+
+help:
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1: /p' Makefile

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"keystat/internal/fault"
+	"keystat/internal/slab"
 	"keystat/internal/summary"
 )
 
@@ -115,7 +116,7 @@ func (r *Reader) readKey() (columns int, err error) {
 		default:
 			return 0, fault.BadPartial.Errorf("the key %s holds a raw control byte, so this is not a partial", fault.Excerpt(append(r.Key, stop)))
 		}
-		r.Key = append(r.Key, stop)
+		r.Key = slab.AppendLong(r.Key, []byte{stop}, MaxKeyBytes)
 	}
 }
 

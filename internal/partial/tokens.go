@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"keystat/internal/fault"
+	"keystat/internal/slab"
 )
 
 var errCutOff = fault.BadPartial.Errorf("the last line has no end, so the input was cut off")
@@ -98,7 +99,7 @@ func (t *tokens) appendKeyText(key []byte) (_ []byte, stop byte, err error) {
 		if len(key)+n > MaxKeyBytes {
 			return key, 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", MaxKeyBytes>>20)
 		}
-		key, t.unread = append(key, t.unread[:n]...), t.unread[n:]
+		key, t.unread = slab.AppendLong(key, t.unread[:n], MaxKeyBytes), t.unread[n:]
 		if len(t.unread) == 0 {
 			if err := t.fillLine(); err != nil {
 				return key, 0, err

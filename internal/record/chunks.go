@@ -12,6 +12,9 @@ import (
 	"keystat/internal/turn"
 )
 
+// overLimit is a length at which text without a record's end must hold too long a record.
+const overLimit = MaxRecordBytes + len("\r\n")
+
 // chunker deals an input out to workers in chunks of whole records. Workers
 // read a plain file side by side, and take turns only to pass on the part of a
 // record that a block's end cuts off.
@@ -70,7 +73,7 @@ func (c *chunker) next(buffer []byte) (chunk, error) {
 		text := buffer[c.blockBytes-len(c.carry) : c.blockBytes+n]
 		copy(text, c.carry)
 		next.text = c.cut(text, hasQuote || bytes.IndexByte(c.carry, '"') >= 0)
-	} else if c.carry = append(c.carry, block[:n]...); c.finished || len(c.carry) >= c.retryAt {
+	} else if c.carry = slab.AppendLong(c.carry, block[:n], overLimit+c.blockBytes); c.finished || len(c.carry) >= c.retryAt {
 		c.oversize.Lock()
 		text := slices.Grow(c.carry, slab.Padding)
 		c.carry = nil
@@ -82,12 +85,11 @@ func (c *chunker) next(buffer []byte) (chunk, error) {
 
 // cut returns the whole records in text, and keeps the rest as the carry.
 func (c *chunker) cut(text []byte, hasQuote bool) []byte {
-	const tooLong = MaxRecordBytes + len("\r\n")
 	whole := len(text)
 	if !c.finished {
 		whole = c.dialect.wholeRecords(text, hasQuote)
 	}
-	if len(text)-whole >= tooLong {
+	if len(text)-whole >= overLimit {
 		whole, c.finished = len(text), true // the parser refuses this record, at its line
 	}
 	if whole == 0 && c.carry == nil && len(text) > 2*c.blockBytes {
@@ -96,7 +98,7 @@ func (c *chunker) cut(text []byte, hasQuote bool) []byte {
 		c.carry = append(c.carry[:0], text[whole:]...)
 	}
 	// Doubling keeps the searches through one long record linear in its length.
-	c.retryAt = min(2*len(c.carry), tooLong)
+	c.retryAt = min(2*len(c.carry), overLimit)
 	return text[:whole]
 }
 

@@ -142,7 +142,7 @@ func (in *input) dropLines(n int64) error {
 
 func (in *input) infer(o Options) (Layout, error) {
 	const longest = MaxRecordBytes + SampleBytes
-	for size := SampleBytes; ; size = min(4*size, longest) {
+	for size := SampleBytes; ; size = min(8*size, longest) {
 		if err := in.extend(size); err != nil {
 			return Layout{}, err
 		}

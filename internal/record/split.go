@@ -116,7 +116,7 @@ func (s *splitter) readQuoted(text []byte, start int) (cell []byte, end int) {
 		case b == '"' && hasPrefix(text[end:], `""`):
 			escapes = true
 			end++
-		case b == '"' && escapes:
+		case b == '"' && escapes && end <= MaxRecordBytes:
 			return s.unescape(text[start:end]), end + 1
 		case b == '"':
 			return text[start:end], end + 1

@@ -23,6 +23,19 @@ func Extend[T any](array []T, n int) (whole, added []T) {
 	return whole, whole[len(array):]
 }
 
+// AppendLong is append for text that may grow very long, up to about most bytes.
+// Its few long steps leave little garbage, and room that is never used is never resident.
+func AppendLong(text, more []byte, most int) []byte {
+	if needed := len(text) + len(more); needed > cap(text) {
+		size := 4 * needed
+		if size > most/4 {
+			size = max(most, needed)
+		}
+		text = append(make([]byte, 0, size+Padding), text...)
+	}
+	return append(text, more...)
+}
+
 // Bytes returns the memory that an array holds.
 func Bytes[T any](array []T) int {
 	var element T

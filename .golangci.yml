@@ -1,0 +1,19 @@
+version: "2"
+run:
+  build-tags: [hadoop, release]
+linters:
+  default: standard
+  enable: [errorlint, misspell, nolintlint, revive, unconvert, unparam, depguard]
+  settings:
+    depguard:
+      rules:
+        cli:
+          files: ["!**/internal/command/*.go"]
+          deny:
+            - pkg: github.com/urfave/cli
+              desc: only internal/command reads command lines
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

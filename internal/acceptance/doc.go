@@ -1,0 +1,2 @@
+// Package acceptance holds the tests that run the real programs, as users do.
+package acceptance

@@ -1,0 +1,114 @@
+package acceptance
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+var (
+	update  = flag.Bool("update", false, "rewrite the expected output of the golden tests")
+	emulate = flag.String("emulate", "", "build for GOARCH and run under an emulator, given as GOARCH:EMULATOR")
+
+	root string // of the project
+	path string // a PATH that leads to a fresh build
+)
+
+// deadline ends a test's process that hangs. No test measures speed by it.
+const deadline = 2 * time.Minute
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	root = must(filepath.Abs("../.."))
+	build := must(os.MkdirTemp("", "keystat-build"))
+	defer func() { check(os.RemoveAll(build)) }()
+	check(os.CopyFS(build+"/scripts", os.DirFS(root+"/scripts")))
+	arch, emulator, _ := strings.Cut(*emulate, ":")
+	compile := exec.Command("go", "build", "-o", build+"/bin/", "./mapper", "./combiner", "./reducer")
+	compile.Dir, compile.Env, compile.Stderr = root, append(os.Environ(), "CGO_ENABLED=0", "GOARCH="+arch), os.Stderr
+	check(compile.Run())
+	for _, stage := range must(filepath.Glob(build + "/bin/*")) {
+		if emulator != "" {
+			check(os.Rename(stage, stage+"."+arch))
+			check(os.WriteFile(stage, fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$0.%s\" \"$@\"\n", emulator, arch), 0o700))
+		}
+	}
+	path = build + "/bin:" + build + "/scripts:" + os.Getenv("PATH")
+	m.Run()
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// process is a bash command in a process group of its own.
+type process struct {
+	*exec.Cmd
+	stdout, stderr bytes.Buffer
+	cancel         context.CancelFunc
+}
+
+// newProcess prepares a command that keeps its temporary files in dir/tmp.
+func newProcess(dir, command string) *process {
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	p := &process{Cmd: exec.CommandContext(ctx, "bash", "-o", "pipefail", "-c", command), cancel: cancel}
+	check(os.MkdirAll(dir+"/tmp", 0o700))
+	p.Dir, p.Stdout, p.Stderr = dir, &p.stdout, &p.stderr
+	p.Env = append(os.Environ(), "PATH="+path, "TMPDIR="+dir+"/tmp", "LC_ALL=C", "PROJECT="+root)
+	p.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.Cancel = func() error { return syscall.Kill(-p.Process.Pid, syscall.SIGKILL) }
+	p.WaitDelay = deadline
+	return p
+}
+
+// wait returns the status as a shell would show it.
+func (p *process) wait() int {
+	defer p.cancel()
+	if err := p.Wait(); !errors.As(err, new(*exec.ExitError)) {
+		check(err)
+	}
+	status := p.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return status.ExitStatus()
+}
+
+func run(dir, command string) (stdout, stderr string, status int) {
+	p := newProcess(dir, command)
+	check(p.Start())
+	status = p.wait()
+	return p.stdout.String(), p.stderr.String(), status
+}
+
+// output returns what a command that must succeed prints.
+func output(t *testing.T, dir, command string) string {
+	t.Helper()
+	stdout, stderr, status := run(dir, command)
+	if status != 0 {
+		t.Fatalf("%s: exit %d: %s", command, status, cmp.Or(stderr, stdout))
+	}
+	return stdout
+}
+
+func copySample(dir string) {
+	check(os.WriteFile(dir+"/dwell.tsv", must(os.ReadFile(root+"/testdata/dwell.tsv")), 0o600))
+}
