@@ -26,8 +26,8 @@ run: build ## run the sample
 test: build ## run the unit, property, golden, fault and manual tests; needs only Go
 	go test -count=1 ./...
 
-golden: ## rewrite the expected output in testdata/golden; read the diff
-	go test -count=1 ./internal/acceptance -run TestGolden -update
+golden: ## rewrite the expected output in testdata/golden and the manual; read the diff
+	go test -count=1 ./internal/acceptance -run 'TestGolden|TestManual' -update
 
 test-race: ## run the packages' tests under the race detector, and without assembly
 	go test -race ./internal/record ./internal/stage ./internal/keyset ./internal/turn

@@ -96,7 +96,10 @@ func TestManual(t *testing.T) {
 			}
 			check(os.Symlink(root+"/testdata", dir+"/testdata"))
 			for _, example := range examples {
-				if got := replay(dir, example[1], ""); got != example[1] {
+				if got := replay(dir, example[1], ""); got != example[1] && *update {
+					text := strings.Replace(string(must(os.ReadFile(page))), example[0], "```console\n"+got+"```", 1)
+					check(os.WriteFile(page, []byte(text), 0o600))
+				} else if got != example[1] {
 					t.Errorf("%s", diff.Diff("the page", []byte(example[1]), "the programs", []byte(got)))
 				}
 			}

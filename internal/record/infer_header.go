@@ -104,18 +104,27 @@ func (r *reading) declaredHeader(rows []sampleRow, candidates int) int {
 
 // evidentHeader finds a header that no flag promises. A bad first record must not pass for one.
 func (r *reading) evidentHeader(rows []sampleRow, candidates int) int {
-	widestTitle := 0
+	widestTitle, aboveBadRecord := 0, noHeader
+	isRecord := func(row sampleRow) bool { return r.kindOfRecord(&row.row) != text }
 	for i := range rows[:candidates] {
 		row := &rows[i].row
 		if r.kindOfRecord(row) == number {
 			break
 		}
-		if filledCells(row) > widestTitle && r.namesValues(row) && r.headsRecords(row, rows[i+1:]) {
-			return i
+		if filledCells(row) > widestTitle && r.namesValues(row) {
+			named := Layout{Names: namesIn(row)}
+			below := slices.DeleteFunc(slices.Clone(rows[i+1:]), func(row sampleRow) bool { return named.isHeader(&row.row) })
+			switch {
+			case !slices.ContainsFunc(below, isRecord) || r.keyRecurs(row, below):
+			case isRecord(below[0]):
+				return i
+			case !r.namesValues(&below[0].row) || r.keyRecurs(&below[0].row, below[1:]):
+				aboveBadRecord = i // unless a better header follows
+			}
 		}
 		widestTitle = max(widestTitle, filledCells(row))
 	}
-	return noHeader
+	return aboveBadRecord
 }
 
 func (r *reading) namesValues(header *row) bool {
@@ -134,22 +143,10 @@ func startsWithLetter(cell []byte) bool {
 	return unicode.IsLetter(first) || first == utf8.RuneError && size == 1 && cell[0] >= latin1Letters
 }
 
-// headsRecords reports whether a record follows a row, and the row's key never recurs.
-func (r *reading) headsRecords(header *row, below []sampleRow) bool {
-	named := Layout{Names: namesIn(header)}
-	followed := false
-	for i := range below {
-		record := &below[i].row
-		if named.isHeader(record) {
-			continue
-		}
-		differs := func(column int) bool { return !bytes.Equal(record.cell(column), header.cells[column]) }
-		if !followed && r.kindOfRecord(record) == text || len(r.Keys) > 0 && !slices.ContainsFunc(r.Keys, differs) {
-			return false
-		}
-		followed = true
-	}
-	return followed
+func (r *reading) keyRecurs(first *row, below []sampleRow) bool {
+	return len(r.Keys) > 0 && slices.ContainsFunc(below, func(record sampleRow) bool {
+		return !slices.ContainsFunc(r.Keys, func(column int) bool { return !bytes.Equal(record.cell(column), first.cells[column]) })
+	})
 }
 
 func filledCells(r *row) (n int) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"keystat/internal/decimal"
 	"keystat/internal/fault"
@@ -92,6 +93,8 @@ func (l *Layout) explainWidth(r *row) string {
 	switch {
 	case bytes.IndexByte(r.text, 0) >= 0:
 		return notText
+	case !l.Quotes && slices.ContainsFunc(r.cells, func(cell []byte) bool { return hasPrefix(cell, `"`) }):
+		return fmt.Sprintf("has %d field(s), not %d; --quotes on reads quoted fields, and --ragged lets records differ", r.count, l.Fields)
 	case r.count == 1 && l.needed > 1:
 		return fmt.Sprintf("has 1 field, but column %d is needed; check --delimiter, or say --no-key for a sole column", l.needed)
 	case r.count < l.needed:

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"sync"
@@ -191,7 +190,7 @@ func (p *pass) judge(w *worker, text []byte, bad badRecord) error {
 	switch p.counts.Bad++; {
 	case p.counts.Bad > p.MaxBad && p.MaxBad > 0:
 		return explain(fmt.Sprintf("; that is more bad records than --max-bad %d", p.MaxBad))
-	case p.counts.Bad > p.MaxBad && !w.Header && p.lines == 0 && len(bytes.TrimSpace(text[:bad.offset])) == 0:
+	case p.counts.Bad > p.MaxBad && p.lines == 0 && w.mayBeHeading(text, bad):
 		return explain("; if this line is a header or a title, say --header or --skip N" + skipping)
 	case p.counts.Bad > p.MaxBad || !bad.skippable:
 		return explain(skipping)

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// trial is a bash command that reads $in and writes $out.
+type trial struct {
+	name, command, input string
+
+	output  string
+	seconds float64
+	peakMiB int64
+}
+
+// measure runs the trials in turn, so that a change in the machine's load touches all alike.
+func (b *bench) measure(trials ...*trial) {
+	times := make([][]float64, len(trials))
+	for range b.runs {
+		for i, t := range trials {
+			t.output = filepath.Join(b.dir, "result-"+strconv.Itoa(i))
+			times[i] = append(times[i], b.run(t))
+		}
+	}
+	for i, t := range trials {
+		slices.Sort(times[i])
+		t.seconds = times[i][b.runs/2]
+	}
+}
+
+func (b *bench) run(t *trial) (seconds float64) {
+	check(os.RemoveAll(t.output))
+	command := exec.Command("bash", "-o", "pipefail", "-c", t.command)
+	command.Env = append(os.Environ(), "in="+t.input, "out="+t.output, "dir="+b.dir, "LC_ALL=C",
+		fmt.Sprintf("PATH=%[1]s/bin:%[1]s/scripts:%[2]s/venv/bin:%[3]s", b.root, b.dir, os.Getenv("PATH")))
+	start := time.Now()
+	if said, err := command.CombinedOutput(); err != nil {
+		log.Fatalf("%s: %v\n%s", t.command, err, said)
+	}
+	seconds = time.Since(start).Seconds()
+	peak := int64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) >> 10 //nolint:unconvert // It is an int32 on some systems.
+	if runtime.GOOS == "darwin" {
+		peak >>= 10
+	}
+	t.peakMiB = max(t.peakMiB, peak)
+	return seconds
+}
+
+// works reports whether a command succeeds, and otherwise says what to do.
+func (b *bench) works(command, advice string) bool {
+	err := exec.Command("bash", "-c", `PATH=$0/venv/bin:$PATH; `+command, b.dir).Run()
+	if err != nil {
+		log.Print(advice)
+	}
+	return err == nil
+}
+
+// checkAgreement compares two results cell by cell. Peers use floats, so their last digits may differ.
+func checkAgreement(ours, theirs *trial) {
+	a, b := must(os.Open(ours.output)), must(os.Open(theirs.output))
+	defer func() { check(a.Close()); check(b.Close()) }()
+	aLines, bLines := bufio.NewScanner(a), bufio.NewScanner(b)
+	for line := 1; ; line++ {
+		aMore, bMore := aLines.Scan(), bLines.Scan()
+		if !aMore && !bMore && line > 1 {
+			return
+		}
+		if !aMore || !bMore || !slices.EqualFunc(strings.Split(aLines.Text(), "\t"), strings.Split(bLines.Text(), "\t"), nearlyEqual) {
+			log.Fatalf("line %d: %s has %q, but %s has %q", line, ours.name, aLines.Text(), theirs.name, bLines.Text())
+		}
+	}
+}
+
+func nearlyEqual(a, b string) bool {
+	if a == b {
+		return true
+	}
+	x, aErr := strconv.ParseFloat(a, 64)
+	y, bErr := strconv.ParseFloat(b, 64)
+	return aErr == nil && bErr == nil && math.Abs(x-y) <= 1e-9*max(math.Abs(x), 1)
+}
+
+func printHeader(cells ...string) {
+	fmt.Printf("\n| %s |\n|%s\n", strings.Join(cells, " | "), strings.Repeat(" --- |", len(cells)))
+}
+
+// printRelative prints each trial's time as a multiple of the first's.
+func printRelative(title string, trials ...*trial) {
+	printHeader(title, "seconds", "relative time", "MiB")
+	for _, t := range trials {
+		fmt.Printf("| %s | %.2f | %.2f | %d |\n", t.name, t.seconds, t.seconds/trials[0].seconds, t.peakMiB)
+	}
+}
