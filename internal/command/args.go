@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"runtime"
@@ -58,19 +59,18 @@ func (f recordingFlag) Names() []string { return []string{f.name} }
 func (f recordingFlag) IsSet() bool     { return false }
 
 func (f recordingFlag) Apply(set *flag.FlagSet) error {
-	record := func(text string) error {
+	set.Func(f.name, f.help, func(text string) error {
+		if f.value == "" {
+			switch on, err := strconv.ParseBool(text); {
+			case err != nil:
+				return errors.New("it takes no value")
+			case !on:
+				return nil
+			}
+			text = ""
+		}
 		*f.given = append(*f.given, givenFlag{f.option, text})
 		return nil
-	}
-	if f.value != "" {
-		set.Func(f.name, f.help, record)
-		return nil
-	}
-	set.BoolFunc(f.name, f.help, func(text string) error {
-		if on, err := strconv.ParseBool(text); err != nil || !on {
-			return err
-		}
-		return record("")
 	})
 	return nil
 }

@@ -10,10 +10,10 @@ const (
 	MaxColumn      = 1 << 16 // the last column that can be chosen
 )
 
-// Blanks, as a delimiter, stands for any run of spaces and tabs.
+// Blanks is the delimiter that stands for any run of spaces and tabs.
 const Blanks = " "
 
-// Open, as Options.Skip, leaves the number of title lines to inference.
+// Open is the Options.Skip that leaves the number of title lines to inference.
 const Open = -1
 
 // Switch is a setting that flags may leave open, as its zero value does.

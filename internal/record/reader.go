@@ -12,7 +12,7 @@ import (
 	"keystat/internal/turn"
 )
 
-// AllBad, as Config.MaxBad, skips any number of bad records.
+// AllBad is the Config.MaxBad that skips any number of bad records.
 const AllBad = math.MaxUint64
 
 const (

@@ -8,7 +8,7 @@ import (
 	"keystat/internal/summary"
 )
 
-// Shortest, as a precision, prints each statistic in its own spelling.
+// Shortest is the precision that prints each statistic in its own spelling.
 const Shortest = -1
 
 // Options say what a report holds and how it looks.

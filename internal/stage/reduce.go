@@ -13,7 +13,7 @@ import (
 	"keystat/internal/summary"
 )
 
-// AllKeys, as ReduceOptions.Top, ranks nothing.
+// AllKeys is the ReduceOptions.Top that ranks nothing.
 const AllKeys = -1
 
 // ReduceOptions is a reducer's job.
