@@ -10,16 +10,18 @@ import (
 )
 
 const (
-	plainText    = "TextInputFormat"
-	keyValueText = "KeyValueTextInputFormat"
-	nLine        = "NLineInputFormat"
-	combineText  = "CombineTextInputFormat"
+	plainText    = "org.apache.hadoop.mapred.TextInputFormat"
+	keyValueText = "org.apache.hadoop.mapred.KeyValueTextInputFormat"
+	nLine        = "org.apache.hadoop.mapred.lib.NLineInputFormat"
+	combineText  = "org.apache.hadoop.mapred.lib.CombineTextInputFormat"
 )
+
+const bufferBytes = 64 << 10
 
 // Lines undoes what the input format added to each line of standard input.
 // Tabbed says that tabs separate the fields of a record.
 func (t *Task) Lines(stdin io.Reader, tabbed bool) (io.Reader, error) {
-	restored := &lineRestorer{in: bufio.NewReaderSize(stdin, 64<<10), atStart: true}
+	restored := &lineRestorer{in: bufio.NewReaderSize(stdin, bufferBytes), atStart: true}
 	switch t.inputFormat {
 	case "", plainText:
 		restored.dropOffset = t.ignoreKey == "false"
@@ -31,7 +33,7 @@ func (t *Task) Lines(stdin io.Reader, tabbed bool) (io.Reader, error) {
 		}
 		restored.dropLoneTab = !tabbed
 	default:
-		if t.ignoreKey == "" {
+		if t.ignoreKey != "true" && t.ignoreKey != "false" {
 			return nil, fault.Usage.Errorf("the input format %s may put an offset before each record; "+
 				"set -D stream.map.input.ignoreKey=true to drop its keys, or =false to read them as column 1", t.inputFormat)
 		}

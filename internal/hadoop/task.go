@@ -16,8 +16,8 @@ type Task struct {
 	Start int64  // the split's offset in that file
 	Cores int
 
-	inputFormat string // the class name without its package
-	ignoreKey   string // "true", "false", or empty if unset
+	inputFormat string // the class name
+	ignoreKey   string // Hadoop heeds only "true" and "false"
 }
 
 // Detect returns the task that this process runs in, or nil outside Hadoop.
@@ -28,12 +28,11 @@ func Detect(getenv func(string) string) *Task {
 	// An absent number reads as 0: the start of a file, and the least cores.
 	start, _ := strconv.ParseInt(getenv("mapreduce_map_input_start"), 10, 64)
 	cores, _ := strconv.Atoi(getenv("mapreduce_map_cpu_vcores"))
-	class := getenv("mapred_input_format_class")
 	return &Task{
 		File:        getenv("mapreduce_map_input_file"),
 		Start:       start,
 		Cores:       max(cores, 1),
-		inputFormat: class[strings.LastIndexByte(class, '.')+1:],
+		inputFormat: getenv("mapred_input_format_class"),
 		ignoreKey:   strings.ToLower(strings.TrimSpace(getenv("stream_map_input_ignoreKey"))),
 	}
 }
