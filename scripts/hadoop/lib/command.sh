@@ -12,6 +12,9 @@ read_settings() {
       mapreduce.job.reduces=0 | mapred.reduce.tasks=0)
         fail 2 "-D $define would leave each key unmerged: --partials saves merged state"
         ;;
+      stream.num.*.key.fields=* | stream.*.field.separator=*)
+        fail 2 "-D $define would split groups: --key and --delimiter choose the columns"
+        ;;
     esac
     settings+=(-D "$define")
   done

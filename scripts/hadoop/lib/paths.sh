@@ -13,3 +13,8 @@ make_plain_scratch() {
   is_plain_path "$parent" || parent=/tmp
   make_scratch "$parent"
 }
+
+# allow_accents leaves an ASCII locale, in which Java turns other letters of a path into "?".
+allow_accents() {
+  [[ $(locale charmap 2>/dev/null) != ANSI_X3.4-1968 ]] || export LC_ALL=C.UTF-8
+}

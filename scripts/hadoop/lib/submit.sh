@@ -54,6 +54,13 @@ remove_unfinished_output() {
   fi
 }
 
+# first_stage_error passes over notices, since local mode runs the other tasks to their end.
+first_stage_error() {
+  LC_ALL=C grep -a -E '^(mapper|combiner|reducer): ' "$scratch/log" |
+    LC_ALL=C grep -a -v -E '^[a-z]+: (skipped |left out |quantiles are |--weight applies |[a-z_]+ [0-9]+$)' |
+    head -n 1
+}
+
 # explain_failure exits with the code of the stage that failed, if one did.
 explain_failure() {
   local job code cause where
@@ -75,7 +82,7 @@ explain_failure() {
   esac
 
   if [[ $job == job_local* ]]; then
-    where=$(LC_ALL=C grep -a -E '^(mapper|combiner|reducer): ' "$scratch/log" | tail -n 1)
+    where=$(first_stage_error)
     fail "$code" "the job failed$cause: ${where:-the reason is above}"
   fi
   fail "$code" "the job failed$cause; the task's message is in:" \

@@ -1,0 +1,78 @@
+//go:build hadoop
+
+package hadooptest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	keyValueFormat = "org.apache.hadoop.mapred.KeyValueTextInputFormat"
+	nLineFormat    = "org.apache.hadoop.mapred.lib.NLineInputFormat"
+	combineFormat  = "org.apache.hadoop.mapred.lib.CombineTextInputFormat"
+)
+
+func TestInputFormats(t *testing.T) {
+	const fiveLines = "mapreduce.input.lineinputformat.linespermap=5"
+	for _, c := range []struct {
+		name, format, settings, input, mapper string
+		splits                                int
+	}{
+		{"text", "org.apache.hadoop.mapred.TextInputFormat", "", "dwell.tsv", "mapper", 1},
+		{"key and value", keyValueFormat, "", "dwell.tsv", "mapper", 1},
+		{"key and value without tabs", keyValueFormat, "", "a.csv,b.csv", "mapper -d comma --header", 2},
+		{"n lines", nLineFormat, fiveLines, "dwell.tsv", "mapper", 3},
+		{"n lines without offsets", nLineFormat, fiveLines + " stream.map.input.ignoreKey=true", "dwell.tsv", "mapper", 3},
+		{"n lines under a header", nLineFormat, fiveLines, "a.csv,b.csv", "mapper -d comma --header", 4},
+		{"joined files", combineFormat, "", "a.csv,b.csv", "mapper -d comma --header --columns site,secs", 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newJobShell(t)
+			rows := slices.Collect(strings.Lines(strings.ReplaceAll(s.sample(), "\t", ",")))
+			s.write("a.csv", "site,secs\n"+strings.Join(rows[:7], ""))
+			s.write("b.csv", "site,secs\n"+strings.Join(rows[7:], ""))
+			s.stream(strings.Fields(c.settings), "-inputformat", c.format, "-input", c.input,
+				"-mapper", c.mapper, "-combiner", "combiner", "-reducer", "reducer",
+			).succeeds().counted(counters{"records_used": 14, "Shuffled Maps": c.splits})
+			s.equal(s.output(1), dwellMeans)
+		})
+	}
+}
+
+func TestJoinedFilesRefuseSkip(t *testing.T) {
+	s := newJobShell(t)
+	s.stream(nil, "-inputformat", combineFormat, "-input", "dwell.tsv", "-mapper", "mapper --skip 1", "-reducer", "reducer").
+		exits(1).says("failed with code 2", "--skip cannot work")
+}
+
+func TestEmptyFile(t *testing.T) {
+	s := newJobShell(t)
+	s.write("empty.tsv", "")
+	s.submit("--input", "empty.tsv").succeeds().counted(counters{"Map input records": 0, "Reduce output records": 0})
+	s.equal(s.output(1), "")
+}
+
+func TestHeaderOverManySplits(t *testing.T) {
+	const rows = 60_000
+	s := newJobShell(t)
+	s.write("in.csv", survey(rows))
+	r := s.submit(slices.Concat(surveyFlags, []string{"--input", "in.csv", "-D", smallSplits})...).succeeds()
+	r.counted(counters{"Map input records": rows + 1, "records_skipped": 1}).splits(7, 1)
+	s.equal(s.output(1), s.local(append(surveyFlags, "in.csv")...))
+}
+
+// The layout must come from the archive, the first file that has data and is not hidden.
+func TestSeveralInputs(t *testing.T) {
+	const head = "Visits in March\nsite;secs\n"
+	s := newJobShell(t)
+	s.write("logs/_SUCCESS", "not data\n")
+	s.write("logs/1.csv", "")
+	s.writeGzip("logs/2.csv.gz", head+"a;1,5\nb;2\n")
+	s.write("late, again.csv", head+"a;2,5\n")
+	s.write("more/x.csv", head+"b;4\n")
+	s.write("more/x.txt", "not data\n")
+	s.submit("--input", "logs", "--input", "late, again.csv", "--input", "more/*.csv").succeeds().counted(counters{"records_used": 4})
+	s.equal(s.output(1), "a\t2.0\nb\t3.0\n")
+}
