@@ -149,7 +149,7 @@ func (r result) says(texts ...string) result {
 }
 
 // endsWith checks for texts in the last line of standard error.
-func (r result) endsWith(texts ...string) result {
+func (r result) endsWith(texts ...string) {
 	r.Helper()
 	trimmed := strings.TrimSuffix(r.stderr, "\n")
 	last := trimmed[strings.LastIndexByte(trimmed, '\n')+1:]
@@ -158,7 +158,6 @@ func (r result) endsWith(texts ...string) result {
 			r.Errorf("the last line lacks %q:\n%s", text, r.stderr)
 		}
 	}
-	return r
 }
 
 // equal shows the first line that differs.
