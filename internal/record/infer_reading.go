@@ -56,6 +56,9 @@ func newReading(sample []byte, whole bool, dialect Dialect, o *Options) *reading
 	if r.err = err; err != nil {
 		return r
 	}
+	if !r.Header && r.kindOfRecord(&rows[0].row) == text {
+		r.oddFirstLine = rows[0].line + 1
+	}
 	records = slices.DeleteFunc(slices.Clone(records), func(record sampleRow) bool { return r.isHeader(&record.row) })
 	r.countRecords(records)
 	r.guessed = o.Delimiter == "" && r.Delimiter != "\t" && len(r.Names) == 0 && len(o.Values) == 0 && !o.Ragged

@@ -22,7 +22,10 @@ type Layout struct {
 	// What follows from the columns.
 	numeric []int // Values, then Weight
 	needed  int   // fields up to the last column in use
-	guessed bool  // the delimiter was, and nothing confirms what the columns are
+
+	// What messages need.
+	guessed      bool // the delimiter was, and nothing confirms what the columns are
+	oddFirstLine int  // where the first row stands, if it is neither a header nor like a record
 }
 
 // Width is the number of fields in the first record, without and with its trailing empty ones.

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -156,12 +155,6 @@ func (p *parser) readKey(r *row) problem {
 		}
 	}
 	return problem{}
-}
-
-// mayBeHeading reports whether a bad record, in a file's first chunk, could be an unrecognised header or title.
-func (p *parser) mayBeHeading(chunk []byte, bad badRecord) bool {
-	p.splitter.split(chunk[bad.offset:])
-	return !p.Header && len(bytes.TrimSpace(chunk[:bad.offset])) == 0 && p.kindOfRecord(&p.splitter.row) == text
 }
 
 // explainAt reads a bad record again, to put its problem into words.

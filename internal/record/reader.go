@@ -182,18 +182,18 @@ func (p *pass) settle(w *worker, text []byte, err error) {
 
 // judge skips a bad record, or returns the error that it ends the job with.
 func (p *pass) judge(w *worker, text []byte, bad badRecord) error {
-	const skipping = "; --max-bad N skips bad records"
 	explain := func(ending string) error {
 		line := p.lines + int64(countLineEnds(text[:bad.offset]))
+		if ending != "" && line+1 == int64(w.oddFirstLine) {
+			ending = "; if this line is a header or a title, say --header or --skip N" + ending
+		}
 		return fmt.Errorf("%s: %w", p.in.position(line), w.explainAt(text, bad, ending))
 	}
 	switch p.counts.Bad++; {
 	case p.counts.Bad > p.MaxBad && p.MaxBad > 0:
 		return explain(fmt.Sprintf("; that is more bad records than --max-bad %d", p.MaxBad))
-	case p.counts.Bad > p.MaxBad && p.lines == 0 && w.mayBeHeading(text, bad):
-		return explain("; if this line is a header or a title, say --header or --skip N" + skipping)
 	case p.counts.Bad > p.MaxBad || !bad.skippable:
-		return explain(skipping)
+		return explain("; --max-bad N skips bad records")
 	case p.counts.Bad <= badRecordsShown && p.OnSkip != nil:
 		p.OnSkip(explain(""))
 	}
