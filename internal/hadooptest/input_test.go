@@ -73,6 +73,7 @@ func TestSeveralInputs(t *testing.T) {
 	s.write("late, again.csv", head+"a;2,5\n")
 	s.write("more/x.csv", head+"b;4\n")
 	s.write("more/x.txt", "not data\n")
-	s.submit("--input", "logs", "--input", "late, again.csv", "--input", "more/*.csv").succeeds().counted(counters{"records_used": 4})
+	s.submit("--input", "logs", "--input", "late, again.csv", "--input", "more/*.csv").succeeds().
+		counted(counters{"Map input records": 10, "records_read": 10, "records_skipped": 6, "records_used": 4})
 	s.equal(s.output(1), "a\t2.0\nb\t3.0\n")
 }

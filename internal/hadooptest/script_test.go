@@ -50,6 +50,7 @@ func TestFindsHadoop(t *testing.T) {
 		{name: "home", programs: "home/bin/mapred home/bin/hadoop", env: "HADOOP_HOME=home", want: "home/bin/mapred streaming"},
 		{name: "jar in home", programs: "path/hadoop", env: "HADOOP_HOME=home", want: "path/hadoop jar " + apacheJar},
 		{name: "jar by variable", programs: "path/mapred path/hadoop", env: "HADOOP_STREAMING_JAR=my.jar", want: "path/hadoop jar my.jar"},
+		{name: "jar with mapred alone", programs: "path/mapred", flags: "--streaming-jar my.jar", want: "path/mapred org.apache.hadoop.util.RunJar my.jar"},
 		{name: "flag before variable", programs: "path/hadoop", env: "HADOOP_STREAMING_JAR=other.jar", flags: "--streaming-jar my.jar", want: "path/hadoop jar my.jar"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
