@@ -107,9 +107,13 @@ func addAligned(sums []sum, ids []uint32, words []Word) int {
 // AddProducts adds a × b to the sums that ids names, wherever neither is missing.
 func (s *Sums) AddProducts(ids []uint32, a, b *Values) {
 	s.Prefetch(ids)
-	for i, id := range ids {
+	for i := 0; ; i++ {
+		i += addSmallProducts(s.sums, ids[i:], a.Words[i:], b.Words[i:])
+		if i == len(ids) {
+			return
+		}
 		if x, y := a.Words[i], b.Words[i]; x.Ordinary() && y.Ordinary() {
-			t := &s.sums[id]
+			t := &s.sums[ids[i]]
 			t.count++
 			s.addTerm(t, product(x.Coef, y.Coef), x.Exp+y.Exp)
 			continue
@@ -117,9 +121,28 @@ func (s *Sums) AddProducts(ids []uint32, a, b *Values) {
 		x, xPresent := a.At(i)
 		y, yPresent := b.At(i)
 		if xPresent && yPresent {
-			s.Add(id, x.Mul(y), 1)
+			s.Add(ids[i], x.Mul(y), 1)
 		}
 	}
+}
+
+// addSmallProducts is addAligned for the products of numbers that fit half a word.
+func addSmallProducts(sums []sum, ids []uint32, a, b []Word) int {
+	a, b = a[:len(ids)], b[:len(ids)]
+	for i, id := range ids {
+		t, x, y := &sums[id], a[i], b[i]
+		shift := uint32(x.Exp + y.Exp - t.exp)
+		if shift > maxShift || (uint64(x.Coef+1<<31)|uint64(y.Coef+1<<31))>>32 != 0 {
+			return i
+		}
+		coef := t.coef.add(widen(x.Coef*y.Coef, pow10[shift]))
+		if !coef.roomy() {
+			return i
+		}
+		t.coef = coef
+		t.count++
+	}
+	return len(ids)
 }
 
 // addTerm adds term × 10^exp, for a roomy term.

@@ -15,13 +15,14 @@ const (
 	escapeNames = `\tnr`
 )
 
-func needsEscape(b byte) bool { return b < ' ' || b == '\\' }
+// NeedsEscape reports whether a byte cannot stand for itself in a key.
+func NeedsEscape(b byte) bool { return b < ' ' || b == '\\' }
 
 // AppendKeyColumn adds one column of a key, escaped.
 func AppendKeyColumn(dst, column []byte) []byte {
 	plain := 0
 	for i, b := range column {
-		if needsEscape(b) {
+		if NeedsEscape(b) {
 			dst = appendEscape(append(dst, column[plain:i]...), b)
 			plain = i + 1
 		}

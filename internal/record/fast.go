@@ -2,33 +2,34 @@ package record
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"keystat/internal/decimal"
 	"keystat/internal/partial"
 	"keystat/internal/slab"
 )
 
-// fastPath reads the plain rows of a window in short passes, column by column.
+// fastPath reads the rows of a window's grid in short passes, column by column.
 // Whatever is unusual it hands to the general path, so a batch's records are
 // not in input order.
 type fastPath struct {
 	usable   bool
-	set      markSet
 	mark     byte              // the decimal mark; a digit admits whole numbers only
 	suspects []decimal.Decimal // numbers that may be a missing marker or part of a header
 
-	window  []byte
-	marks   []mark   // the first stands for the window's start
-	rows    []uint32 // for each plain row, the index of the mark before it
-	unusual []uint32 // indexes into rows
-	spans   []slab.Span
-	rejects []uint32
-	joined  []byte
+	grid
+	unusual  []uint32 // indexes into rows
+	rejects  []uint32
+	spans    []slab.Span
+	keySpans [][]slab.Span
+	joined   []byte
 }
 
 func (f *fastPath) prepare(l *Layout, keepOrder bool) {
-	f.usable = !keepOrder && len(l.Delimiter) == 1 && l.Fields >= l.needed
-	f.set, f.mark, f.suspects = newMarkSet(l.Dialect), l.mark(), slices.Clone(l.missingNumbers)
+	distinctKeys := len(slices.Compact(slices.Sorted(slices.Values(l.Keys)))) == len(l.Keys)
+	f.usable = !keepOrder && l.Delimiter[0] < utf8.RuneSelf && l.Fields >= l.needed && distinctKeys
+	f.grid.prepare(l)
+	f.mark, f.suspects, f.keySpans = l.mark(), slices.Clone(l.missingNumbers), make([][]slab.Span, len(l.Keys))
 	if l.wary {
 		f.mark = '0'
 	}
@@ -41,28 +42,18 @@ func (f *fastPath) prepare(l *Layout, keepOrder bool) {
 			f.suspects = append(f.suspects, number)
 		}
 	}
-	if f.marks == nil {
-		f.marks, f.rows = make([]mark, 1+windowBytes+markSlack), make([]uint32, windowBytes)
-	}
 }
 
 // parseWindow reads the records that start in text[start:end], and returns the offset after them.
 func (p *parser) parseWindow(text []byte, start, end int) (next int) {
 	f := &p.fast
-	f.window = text[start:end]
-	f.marks = f.marks[:1+f.set.scan(f.marks[1:cap(f.marks)], f.window)]
-	plain, m := 0, 0
-	for {
-		plain, m = listPlain(f.rows[:windowBytes], plain, f.marks, m, p.Fields, f.set.delimiter)
+	for f.start(text[start:end]); ; f.skipTo(next - start) {
 		// The window's last record always comes this way, since it may run on.
-		if next = p.parseRecord(text, start+int(offsetAfter(f.marks[m]))); next >= end {
+		if next = p.parseRecord(text, start+f.listRows()); next >= end {
 			break
 		}
-		for int(offsetAfter(f.marks[m])) < next-start {
-			m++
-		}
 	}
-	f.rows, f.unusual = f.rows[:plain], f.unusual[:0]
+	f.unusual = f.unusual[:0]
 	p.checkEmptyCells()
 	for i := range p.numeric {
 		p.parseColumn(i)
@@ -76,30 +67,6 @@ func (p *parser) parseWindow(text []byte, start, end int) (next int) {
 	return next
 }
 
-// listPlain adds to rows[:n] until the row after mark m is not plain, and returns the new n and m.
-func listPlain(rows []uint32, n int, marks []mark, m, fields int, delimiter byte) (int, int) {
-	for ; m+fields+1 < len(marks); n++ {
-		next := m + fields
-		for _, between := range marks[m+1 : next] {
-			if byte(between) != delimiter {
-				return n, m
-			}
-		}
-		if end := marks[next]; byte(end) != '\n' {
-			if byte(end) != '\r' {
-				break
-			}
-			if marks[next+1] == end+1<<8-'\r'+'\n' {
-				if next++; next+1 == len(marks) {
-					break
-				}
-			}
-		}
-		rows[n], m = uint32(m), next
-	}
-	return n, m
-}
-
 // checkEmptyCells finds the rows whose marks are plain but whose width is not.
 func (p *parser) checkEmptyCells() {
 	f := &p.fast
@@ -109,7 +76,7 @@ func (p *parser) checkEmptyCells() {
 	}
 	for i, m := range f.rows {
 		for column := range p.Fields {
-			span := spanOf(f.marks[int(m)+column:])
+			span := f.span(m, column)
 			if empty := span.Start == span.End; blanks && empty || surplus && column >= len(p.Names) && !empty {
 				f.unusual = append(f.unusual, uint32(i))
 			}
@@ -117,24 +84,11 @@ func (p *parser) checkEmptyCells() {
 	}
 }
 
-func spanOf(marks []mark) slab.Span {
-	return slab.Span{End: offsetAfter(marks[1]) - 1, Start: offsetAfter(marks[0])}
-}
-
-// spansOf returns where a column stands in each plain row.
-func (f *fastPath) spansOf(column int) []slab.Span {
-	f.spans, _ = slab.Extend(f.spans[:0], len(f.rows))
-	spans, marks := f.spans[:len(f.rows)], f.marks[min(column, len(f.marks)):]
-	for i, m := range f.rows {
-		spans[i] = spanOf(marks[m : m+2])
-	}
-	return spans
-}
-
 // parseColumn appends the i-th numeric column of the plain rows to the batch.
 func (p *parser) parseColumn(i int) {
 	f, values, column := &p.fast, &p.batch.Numbers[i], p.numeric[i]
-	spans := f.spansOf(column)
+	spans := f.column(f.spans, column)
+	f.spans = spans
 	var words []decimal.Word
 	values.Words, words = slab.Extend(values.Words, len(spans))
 	f.rejects = decimal.ParseWords(words, f.window, spans, f.mark, f.rejects[:0])
@@ -146,7 +100,7 @@ func (p *parser) parseColumn(i int) {
 			word, p.sawMissing = decimal.Missing, true
 		}
 		first := f.window[offsetAfter(f.marks[f.rows[row]])]
-		mayBeBlank := first == f.set.delimiter || first <= ' ' || first == "\u00a0"[0] || first == "\u202f"[0]
+		mayBeBlank := first == f.set.delimiter || first <= ' ' || first == '"' || first == "\u00a0"[0] || first == "\u202f"[0]
 		if err != nil || !fits || !present && mayBeBlank || column < len(p.Names) && sameName(cell, p.Names[column]) {
 			f.unusual = append(f.unusual, row)
 		}
@@ -194,25 +148,49 @@ func without[T any](all []T, indexes []uint32) []T {
 	return append(kept, all[from:]...)
 }
 
-// appendKeys adds the plain rows' keys, none of which needs an escape.
+// appendKeys adds the rows' keys, none of which needs an escape.
 func (p *parser) appendKeys() {
 	f := &p.fast
+	for i, column := range p.Keys {
+		f.keySpans[i] = f.column(f.keySpans[i], column)
+	}
 	if len(p.Keys) == 1 {
-		p.batch.Keys.AppendSpans(f.window, f.spansOf(p.Keys[0]))
+		p.batch.Keys.AppendSpans(f.window, f.keySpans[0])
 		return
 	}
-	joined, spans := f.joined[:0], f.spans[:0]
-	for _, m := range f.rows {
-		start := len(joined)
-		if len(p.Keys) == 0 {
-			joined = append(append(joined, allKey...), partial.KeySeparator)
+	f.spans, _ = slab.Extend(f.spans[:0], len(f.rows))
+	f.joined = slices.Grow(f.joined[:0], windowBytes+slab.Padding)
+	if len(p.Keys) == 0 {
+		f.joined = append(f.joined, allKey...)
+		for row := range f.spans {
+			f.spans[row] = slab.Span{End: uint32(len(allKey))}
 		}
-		for _, column := range p.Keys {
-			span := spanOf(f.marks[int(m)+column:])
-			joined = append(append(joined, f.window[span.Start:span.End]...), partial.KeySeparator)
-		}
-		spans = append(spans, slab.Span{Start: uint32(start), End: uint32(len(joined) - 1)})
+	} else {
+		f.joined = joinColumns(f.joined, f.spans, f.window, f.keySpans)
 	}
-	f.joined, f.spans = slices.Grow(joined, slab.Padding), spans
-	p.batch.Keys.AppendSpans(f.joined, spans)
+	p.batch.Keys.AppendSpans(f.joined, f.spans)
+}
+
+// joinColumns sets each row's span to its key in joined, which has room for the window and its padding.
+func joinColumns(joined []byte, spans []slab.Span, window []byte, columns [][]slab.Span) []byte {
+	// Moving a fixed size needs no call, and what it moves too many is overwritten.
+	type block = [32]byte
+	joined, window = joined[:cap(joined)], window[:len(window)+slab.Padding]
+	at := uint32(0)
+	for row := range spans {
+		start := at
+		for _, column := range columns {
+			cell := column[row]
+			if size := cell.End - cell.Start; size <= uint32(len(block{})) {
+				*(*block)(joined[at:]) = block(window[cell.Start:])
+				at += size
+			} else {
+				at += uint32(copy(joined[at:], window[cell.Start:cell.End]))
+			}
+			joined[at] = partial.KeySeparator
+			at++
+		}
+		spans[row] = slab.Span{Start: start, End: at - 1}
+	}
+	return joined[:at]
 }

@@ -80,6 +80,8 @@ var setups = []Config{
 	{Options: Options{Delimiter: ",", Names: []string{"a", "NA"}}},
 	{Options: Options{Delimiter: "\t", Keys: []Column{{Number: 3}, {Number: 1}}, Values: []Column{{Number: 2}, {Number: 3}}}},
 	{Options: Options{Delimiter: ",", Weight: []Column{{Number: 3}}}},
+	{Options: Options{Delimiter: "\t", Quotes: On, Values: []Column{{Number: 3}}}},
+	{Options: Options{Delimiter: ",", Keys: []Column{{Number: 3}, {Number: 2}}, Values: []Column{{Number: 2}}, Names: []string{"a", "A", "a"}}},
 	{Options: Options{NoKey: true, Values: []Column{{Number: 1}}, Delimiter: "\t"}},
 }
 
@@ -100,7 +102,8 @@ func checkPaths(t rapid.TB, text string, setup, chunkBytes int, skipBad bool) {
 
 func TestFastPathEqualsGeneralPath(t *testing.T) {
 	odd := proptest.Text(3, "a", "1", "NA", " ", `"`, `""`, `\`, "\x00", "\x1f", byteOrderMark, "\u00a0", "é", ",", ";", "\t", "\n", "\r", "-", ".", "234")
-	cell := rapid.OneOf(rapid.SampledFrom([]string{"a", "A", "1", "1", "2.5", "1,5", "1.234", "-1", "NA", "", "1 000", `"1"`, "\"a\nb\"", `"a"""`}), proptest.Number(), odd)
+	cell := rapid.OneOf(rapid.SampledFrom([]string{"a", "A", "1", "1", "2.5", "1,5", "1.234", "-1", "NA", "", "1 000", `"1"`, "\"a\nb\"", `"a"""`}),
+		proptest.Number(), odd, rapid.Map(odd, func(text string) string { return `"` + text + `"` }))
 	proptest.Check(t, func(t *rapid.T) {
 		for setup, config := range setups {
 			delimiter, width := config.Delimiter, rapid.IntRange(1, 3).Draw(t, "width")

@@ -19,7 +19,8 @@ open_pipe() {
 # launch OUTPUT NAME COMMAND... starts a stage that writes to a descriptor.
 launch() {
   local out=$1
-  ((${#stage_pids[@]} > 0)) || exec 200<&0 || exec 200</dev/null
+  # Standard input that is closed becomes one that cannot be read.
+  ((${#stage_pids[@]} > 0)) || { exec 200<&0; } 2>/dev/null || exec 200>/dev/null
   stage_names+=("$2")
   shift 2
   "$@" <&200 >&"$out" 200<&- 201>&- 202>&- 203>&- 208<&- &
