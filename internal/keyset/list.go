@@ -9,6 +9,8 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+
+	"keystat/internal/slab"
 )
 
 // packed is a key of up to 24 bytes, padded with zeros. For a longer key it is
@@ -65,6 +67,27 @@ func (l *List) AppendKey(dst []byte, id uint32) []byte {
 	dst = binary.LittleEndian.AppendUint64(dst, k.a)
 	dst = binary.LittleEndian.AppendUint64(dst, k.b)
 	return binary.LittleEndian.AppendUint64(dst, k.c)[:end]
+}
+
+// Prefetch readies the keys that are about to be used.
+func (l *List) Prefetch(ids []uint32) {
+	slab.Prefetch(l.keys, ids)
+	if l.blockBytes > slab.CacheBytes {
+		l.touchLong(ids)
+	}
+}
+
+// touchLong is slab.Prefetch for the bytes of long keys.
+//
+//go:noinline
+func (l *List) touchLong(ids []uint32) (sum byte) {
+	for _, id := range ids {
+		if k := &l.keys[id]; k.long() {
+			text := l.longBytes(k)
+			sum += text[0] + text[len(text)/2] + text[len(text)-1]
+		}
+	}
+	return sum
 }
 
 func (l *List) longBytes(k *packed) []byte { return l.blocks[k.c>>32][uint32(k.c):][:k.a>>8] }

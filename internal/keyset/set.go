@@ -88,7 +88,7 @@ func (s *Set) IDs(ids []uint32, batch *Batch) {
 		slab.Prefetch(s.slots, ids)
 	}
 	guessIDs(ids, batch.hashes, s.slots)
-	slab.Prefetch(s.keys, ids)
+	s.Prefetch(ids)
 	for i := 0; ; i++ {
 		i += confirm(ids[i:], batch.keys[i:], s.keys)
 		if i == len(ids) {

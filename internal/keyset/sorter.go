@@ -23,7 +23,7 @@ func (s *Sorter) Sort(order *Order, r int) []Ref {
 	s.order, s.items, s.refs = order, s.items[:0], s.refs[:0]
 	for list := range order.lists {
 		ids := order.IDs(list, r)
-		slab.Prefetch(order.lists[list].keys, ids)
+		order.lists[list].Prefetch(ids)
 		for _, id := range ids {
 			s.items = append(s.items, item{ref: Ref{uint32(list), id}})
 		}

@@ -3,6 +3,7 @@ package record
 import (
 	"keystat/internal/decimal"
 	"keystat/internal/keyset"
+	"keystat/internal/slab"
 )
 
 // Batch is some good records, column by column.
@@ -35,7 +36,7 @@ func (b *Batch) Clear() {
 // AppendPicked adds the records of another batch at the given indexes.
 func (b *Batch) AppendPicked(from *Batch, indexes []uint32) {
 	if b.Numbers == nil {
-		b.Numbers = make([]decimal.Values, len(from.Numbers))
+		b.Numbers = slab.Private[decimal.Values](len(from.Numbers))
 	}
 	b.Keys.AppendPicked(&from.Keys, indexes)
 	for i := range b.Numbers {

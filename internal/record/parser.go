@@ -6,6 +6,7 @@ import (
 
 	"keystat/internal/decimal"
 	"keystat/internal/partial"
+	"keystat/internal/slab"
 )
 
 // windowBytes is the text that makes one batch, so that each pass over it stays in the cache.
@@ -48,9 +49,9 @@ type badRecord struct {
 func (p *parser) prepare(layout *Layout, keepOrder bool) {
 	p.Layout = layout
 	p.splitter = newSplitter(layout.Dialect, max(layout.needed, len(layout.Names))+1)
-	p.values = make([]value, len(layout.numeric))
+	p.values = slab.Private[value](len(layout.numeric))
 	if p.batch.Numbers == nil {
-		p.batch.Numbers = make([]decimal.Values, len(layout.numeric))
+		p.batch.Numbers, p.key = slab.Private[decimal.Values](len(layout.numeric)), slab.Private[byte](0)
 	}
 	p.fast.prepare(layout, keepOrder)
 }

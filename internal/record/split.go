@@ -1,5 +1,7 @@
 package record
 
+import "keystat/internal/slab"
+
 // Dialect says how a record is cut into fields.
 type Dialect struct {
 	Delimiter string
@@ -42,7 +44,7 @@ type splitter struct {
 }
 
 func newSplitter(dialect Dialect, keep int) *splitter {
-	s := &splitter{Dialect: dialect, keep: keep}
+	s := &splitter{Dialect: dialect, keep: keep, row: row{cells: slab.Private[[]byte](0), quoted: slab.Private[int](0)}, unescaped: slab.Private[byte](0)}
 	s.stops['\n'], s.stops['\r'], s.stops[dialect.Delimiter[0]] = true, true, true
 	s.stops['\t'] = s.stops['\t'] || dialect.Delimiter == Blanks
 	return s

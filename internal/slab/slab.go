@@ -23,6 +23,14 @@ func Extend[T any](array []T, n int) (whole, added []T) {
 	return whole, whole[len(array):]
 }
 
+// Private returns a small array that a worker may write to often. Its spare
+// capacity keeps other workers' arrays out of its cache lines.
+func Private[T any](n int) []T {
+	const spare = 256
+	var element T
+	return make([]T, n, n+spare/int(unsafe.Sizeof(element))+1)
+}
+
 // AppendLong is append for text that may grow very long, up to about most bytes.
 // Its few long steps leave little garbage, and room that is never used is never resident.
 func AppendLong(text, more []byte, most int) []byte {
@@ -42,13 +50,27 @@ func Bytes[T any](array []T) int {
 	return cap(array) * int(unsafe.Sizeof(element))
 }
 
-// Uncached reports whether an array is too large to stay in a core's own cache.
-func Uncached[T any](array []T) bool { return Bytes(array) > 512<<10 }
+// CacheBytes is about the most that stays in a core's own cache.
+const CacheBytes = 512 << 10
 
-// Prefetch starts to load array[i] for each index, so that the cache misses
-// of a batch overlap. It does nothing for an array that stays in the cache.
+// Uncached reports whether an array is larger than that.
+func Uncached[T any](array []T) bool { return Bytes(array) > CacheBytes }
+
+// Prefetch loads array[i] for each index, in a loop so short that the cache
+// misses overlap. It does nothing for an array that stays in the cache.
 func Prefetch[T any](array []T, indexes []uint32) {
 	if Uncached(array) {
-		prefetch(unsafe.Pointer(&array[0]), unsafe.Sizeof(array[0]), indexes)
+		touch(unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), Bytes(array)), int(unsafe.Sizeof(array[0])), indexes)
 	}
+}
+
+// touch reads both ends of each element, which may lie in two cache lines.
+// Real loads measure faster than prefetch instructions, which may be dropped.
+//
+//go:noinline
+func touch(memory []byte, size int, indexes []uint32) (sum byte) {
+	for _, i := range indexes {
+		sum += memory[int(i)*size] + memory[int(i)*size+size-1]
+	}
+	return sum
 }

@@ -2,18 +2,24 @@ package stage
 
 import (
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sys/cpu"
+
 	"keystat/internal/keyset"
+	"keystat/internal/slab"
 	"keystat/internal/turn"
 )
 
 // A renderer adds an entry's line to dst, and may spoil the entry's key.
 type renderer func(dst []byte, e *entry) []byte
 
-// writeBytes is the output that a worker gathers before it waits for its turn to write.
-const writeBytes = 512 << 10
+const (
+	writeBytes   = 512 << 10 // the output that a worker gathers before it waits for its turn
+	prefetchKeys = 512
+)
 
 // emitter writes tables in key order. Workers render ranges of keys side by side, and write them in turn.
 type emitter struct {
@@ -27,6 +33,20 @@ type emitWorker struct {
 	refs   []keyset.Ref
 	entry  entry
 	text   []byte
+	ids    [][]uint32 // by table
+	_      cpu.CacheLinePad
+}
+
+// prefetch readies a few entries, which lie all over the tables' memory.
+func (w *emitWorker) prefetch(tables []*table, refs []keyset.Ref) {
+	w.ids, _ = slab.Extend(w.ids[:0], len(tables))
+	for _, ref := range refs {
+		w.ids[ref.List] = append(w.ids[ref.List], ref.ID)
+	}
+	for i, t := range tables {
+		t.prefetch(w.ids[i])
+		w.ids[i] = w.ids[i][:0]
+	}
 }
 
 func newEmitter(out io.Writer, workers int, newRenderer func() renderer) *emitter {
@@ -45,14 +65,7 @@ func (e *emitter) emitSorting(tables []*table) error {
 	}
 	order := keyset.NewOrder(lists)
 	inParallel(min(len(e.workers), order.Ranges()), len(tables), func(_, list int) { order.Divide(list) })
-	return e.emit(tables, order.Ranges(), func(w *emitWorker, r int) []keyset.Ref {
-		for list, t := range tables {
-			for _, column := range t.columns {
-				column.Prefetch(order.IDs(list, r))
-			}
-		}
-		return w.sorter.Sort(order, r)
-	})
+	return e.emit(tables, order.Ranges(), func(w *emitWorker, r int) []keyset.Ref { return w.sorter.Sort(order, r) })
 }
 
 // emitSorted writes a table whose keys were added in order.
@@ -81,10 +94,13 @@ func (e *emitter) emit(tables []*table, ranges int, keysOf func(*emitWorker, int
 			}
 			w.text = w.text[:0]
 		}
-		for _, ref := range keysOf(w, r) {
-			tables[ref.List].load(ref.ID, &w.entry)
-			if w.text = w.render(w.text, &w.entry); len(w.text) >= writeBytes {
-				write()
+		for refs := range slices.Chunk(keysOf(w, r), prefetchKeys) {
+			w.prefetch(tables, refs)
+			for _, ref := range refs {
+				tables[ref.List].load(ref.ID, &w.entry)
+				if w.text = w.render(w.text, &w.entry); len(w.text) >= writeBytes {
+					write()
+				}
 			}
 		}
 		write()

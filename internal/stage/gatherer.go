@@ -5,6 +5,7 @@ import (
 
 	"keystat/internal/keyset"
 	"keystat/internal/record"
+	"keystat/internal/slab"
 )
 
 const (
@@ -32,7 +33,7 @@ type gatherer struct {
 
 func newGatherer(shared *shards, private *table) *gatherer {
 	n := len(shared.tables)
-	return &gatherer{shared: shared, private: private, pending: make([]record.Batch, n), groups: make([][]uint32, n)}
+	return &gatherer{shared: shared, private: private, pending: make([]record.Batch, n), groups: slab.Private[[]uint32](n)}
 }
 
 func (g *gatherer) add(batch *record.Batch) error {

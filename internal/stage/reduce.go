@@ -68,7 +68,9 @@ func Reduce(inputs *source.List, out io.Writer, o ReduceOptions) (ReduceCounts, 
 		r.start(partial.Shape{Keys: max(len(o.Report.Keys), 1), Values: max(len(o.Report.Values), 1)}, held)
 	}
 	err = r.results.finish(out, r.table, r.outOfOrder)
-	return ReduceCounts{r.partials, r.results.keys.Load(), r.results.approximate.Load()}, err
+	counts := r.results.written()
+	counts.Partials = r.partials
+	return counts, err
 }
 
 func (r *reducer) checkShape(shape partial.Shape) error {

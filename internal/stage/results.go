@@ -3,13 +3,13 @@ package stage
 import (
 	"bufio"
 	"io"
-	"slices"
-	"sync/atomic"
+
+	"golang.org/x/sys/cpu"
 
 	"keystat/internal/fault"
 	"keystat/internal/partial"
 	"keystat/internal/report"
-	"keystat/internal/summary"
+	"keystat/internal/slab"
 )
 
 // results takes finished keys through --min-count and --top to the report.
@@ -22,7 +22,7 @@ type results struct {
 	held     *spool
 	started  bool
 
-	keys, approximate atomic.Uint64
+	renderers []*rowRenderer
 }
 
 func newResults(o ReduceOptions, shape partial.Shape, workers int, held *spool) *results {
@@ -35,32 +35,54 @@ func newResults(o ReduceOptions, shape partial.Shape, workers int, held *spool) 
 	return r
 }
 
+// rowRenderer is one worker's state.
+type rowRenderer struct {
+	*results
+	key    [][]byte
+	counts ReduceCounts
+	_      cpu.CacheLinePad
+}
+
 func (r *results) newRenderer() renderer {
-	var key [][]byte
-	return func(dst []byte, e *entry) []byte {
-		if e.summaries[0].Count < r.minCount {
-			return dst
-		}
-		key = partial.SplitKey(key[:0], e.key)
-		approximate := slices.ContainsFunc(e.summaries, func(s summary.Summary) bool { return s.Cut })
-		if r.top == nil {
-			r.count(approximate)
-			return r.report.AppendRow(dst, key, e.summaries)
-		}
-		if !r.topIsTooLarge() {
-			r.top.Offer(r.report.Statistics[0].Of(&e.summaries[0]), func() report.Row {
-				return report.Row{Line: r.report.AppendRow(nil, key, e.summaries), Approximate: approximate}
-			})
-		}
+	w := &rowRenderer{results: r, key: slab.Private[[]byte](0)}
+	r.renderers = append(r.renderers, w)
+	return w.renderRow
+}
+
+func (w *rowRenderer) renderRow(dst []byte, e *entry) []byte {
+	if e.summaries[0].Count < w.minCount {
 		return dst
+	}
+	w.key = partial.SplitKey(w.key[:0], e.key)
+	approximate := false
+	for i := range e.summaries {
+		approximate = approximate || e.summaries[i].Cut
+	}
+	if w.top == nil {
+		w.count(approximate)
+		return w.report.AppendRow(dst, w.key, e.summaries)
+	}
+	if !w.topIsTooLarge() {
+		w.top.Offer(w.report.Statistics[0].Of(&e.summaries[0]), func() report.Row {
+			return report.Row{Line: w.report.AppendRow(nil, w.key, e.summaries), Approximate: approximate}
+		})
+	}
+	return dst
+}
+
+func (w *rowRenderer) count(approximate bool) {
+	w.counts.Keys++
+	if approximate {
+		w.counts.Approximate++
 	}
 }
 
-func (r *results) count(approximate bool) {
-	r.keys.Add(1)
-	if approximate {
-		r.approximate.Add(1)
+func (r *results) written() (total ReduceCounts) {
+	for _, w := range r.renderers {
+		total.Keys += w.counts.Keys
+		total.Approximate += w.counts.Approximate
 	}
+	return total
 }
 
 func (r *results) topIsTooLarge() bool {
@@ -116,7 +138,7 @@ func (r *results) holdTop() error {
 	}
 	buffered := bufio.NewWriter(r.held)
 	for row := range r.top.Rows {
-		r.count(row.Approximate)
+		r.renderers[0].count(row.Approximate)
 		_, _ = buffered.Write(row.Line) // an error stays until Flush
 	}
 	return buffered.Flush()

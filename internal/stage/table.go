@@ -109,6 +109,13 @@ func (t *table) merge(id uint32, summaries []summary.Summary) error {
 	return nil
 }
 
+func (t *table) prefetch(ids []uint32) {
+	t.keys.Prefetch(ids)
+	for _, column := range t.columns {
+		column.Prefetch(ids)
+	}
+}
+
 // entry is one key and its summaries, in memory that is reused.
 type entry struct {
 	key       []byte
@@ -116,13 +123,16 @@ type entry struct {
 }
 
 func (t *table) load(id uint32, e *entry) {
+	if e.key == nil {
+		e.key = slab.Private[byte](0)
+	}
 	e.key = t.keys.AppendKey(e.key[:0], id)
 	t.loadSummaries(id, e)
 }
 
 func (t *table) loadSummaries(id uint32, e *entry) {
 	if e.summaries == nil {
-		e.summaries = make([]summary.Summary, len(t.columns))
+		e.summaries = slab.Private[summary.Summary](len(t.columns))
 	}
 	for i, column := range t.columns {
 		column.Load(id, &e.summaries[i])
