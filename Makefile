@@ -31,7 +31,7 @@ golden: ## rewrite the expected output in testdata/golden and the manual; read t
 
 test-race: ## run the packages' tests under the race detector, and without assembly
 	go test -race ./internal/record ./internal/stage ./internal/keyset ./internal/turn
-	go test -tags purego ./internal/record ./internal/stage
+	go test -tags purego ./internal/decimal ./internal/record ./internal/stage
 
 test-hadoop: build ## run the tests on real Hadoop; needs a JDK and Maven
 	go test -tags hadoop -count=1 -timeout 40m ./internal/hadooptest/

@@ -10,7 +10,7 @@ import (
 const eachByte = 0x0101010101010101
 
 // ParseWords is the fast twin of Parse: it reads each span of padded text into
-// words, eight bytes at a time. It appends to rejects the index of each span
+// words, many bytes at a time. It appends to rejects the index of each span
 // that is not a number, or not one that fits a word.
 func ParseWords(words []Word, text []byte, spans []slab.Span, mark byte, rejects []uint32) []uint32 {
 	for i := 0; ; i++ {
@@ -26,10 +26,10 @@ func ParseWords(words []Word, text []byte, spans []slab.Span, mark byte, rejects
 	}
 }
 
-// parsePlain reads numbers until one is not plain, and returns how many it
+// parsePortable reads numbers until one is not plain, and returns how many it
 // read. A plain number is an optional minus, then up to 24 digits that fit a
 // word, with at most one decimal mark, which stands in the first eight bytes.
-func parsePlain(words []Word, text []byte, spans []slab.Span, mark byte) int {
+func parsePortable(words []Word, text []byte, spans []slab.Span, mark byte) int {
 	source, markValue := slab.WordsOf(text), uint64(mark^'0')
 	words = words[:len(spans)]
 	for i, span := range spans {

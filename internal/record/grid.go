@@ -1,6 +1,9 @@
 package record
 
 import (
+	"bytes"
+	"strings"
+
 	"keystat/internal/partial"
 	"keystat/internal/slab"
 )
@@ -11,6 +14,8 @@ type grid struct {
 	set    markSet
 	fields int
 	chosen []bool // by column; nil if only plain rows may be listed
+	// patterns holds the marked bytes of a window of plain rows that end in LF, and in CRLF.
+	patterns [2][]byte
 
 	window []byte
 	// marks holds one for the window's start and then those scanned. After
@@ -30,6 +35,10 @@ func (g *grid) prepare(l *Layout) {
 			g.chosen[column] = true
 		}
 	}
+	for i, end := range []string{"\n", "\r\n"} {
+		row := strings.Repeat(l.Delimiter[:1], min(l.Fields-1, windowBytes)) + end
+		g.patterns[i] = bytes.Repeat([]byte(row), windowBytes/len(row)+1)
+	}
 	if g.marks == nil {
 		g.marks, g.rows = make([]mark, 3*windowBytes+markSlack), make([]uint32, windowBytes)
 	}
@@ -43,9 +52,7 @@ func (g *grid) start(window []byte) {
 // listRows lists rows until one needs the general path, and returns its offset.
 func (g *grid) listRows() int {
 	for more := true; more; more = g.chosen != nil && g.listOdd() {
-		var n int
-		n, g.at = listPlain(g.rows[:cap(g.rows)], len(g.rows), g.marks[:g.scanned], g.at, g.fields, g.set.delimiter)
-		g.rows = g.rows[:n]
+		g.listPlain()
 	}
 	return int(offsetAfter(g.marks[g.at]))
 }
@@ -57,26 +64,41 @@ func (g *grid) skipTo(offset int) {
 	}
 }
 
-// listPlain adds to rows[:n] until the row after mark m is not plain, and returns the new n and m.
-func listPlain(rows []uint32, n int, marks []mark, m, fields int, delimiter byte) (int, int) {
-	for ; m+fields+2 < len(marks); n++ {
-		next := m + fields
-		for _, between := range marks[m+1 : next] {
-			if byte(between) != delimiter {
-				return n, m
-			}
-		}
-		if end := marks[next]; byte(end) != '\n' {
-			if byte(end) != '\r' {
-				break
-			}
-			if marks[next+1] == following(end, '\n') {
-				next++
-			}
-		}
-		rows[n], m = uint32(m), next
+// listPlain lists rows for as long as their marks repeat one pattern: the delimiters, and the first row's line end.
+func (g *grid) listPlain() {
+	marks := g.marks[g.at+1 : max(g.scanned-2, g.at+1)] // the last rows may run on
+	if len(marks) < g.fields {
+		return
 	}
-	return n, m
+	pattern, stride := g.patterns[0], g.fields
+	if byte(marks[g.fields-1]) == '\r' {
+		pattern, stride = g.patterns[1], g.fields+1
+	}
+	var added []uint32
+	g.rows, added = slab.Extend(g.rows, matching(marks, pattern)/stride)
+	at := g.at
+	for i := range added {
+		if stride > g.fields && g.marks[at+stride] != following(g.marks[at+g.fields], '\n') {
+			g.rows = g.rows[:len(g.rows)-len(added)+i]
+			break
+		}
+		added[i], at = uint32(at), at+stride
+	}
+	g.at = at
+}
+
+// matching returns how many marks in a row have the pattern's bytes.
+func matching(marks []mark, pattern []byte) (n int) {
+	for len(marks) >= 4 && len(pattern) >= 4 &&
+		(byte(marks[0])^pattern[0])|(byte(marks[1])^pattern[1])|(byte(marks[2])^pattern[2])|(byte(marks[3])^pattern[3]) == 0 {
+		marks, pattern, n = marks[4:], pattern[4:], n+4
+	}
+	for i, m := range marks {
+		if byte(m) != pattern[i] {
+			return n + i
+		}
+	}
+	return n + len(marks)
 }
 
 // following returns the mark that a byte would have right after another.
@@ -139,11 +161,8 @@ func (g *grid) span(row uint32, column int) slab.Span {
 // column returns where a chosen column stands in each listed row, without its quotes. It reuses spans.
 func (g *grid) column(spans []slab.Span, column int) []slab.Span {
 	spans, _ = slab.Extend(spans[:0], len(g.rows))
-	spans = spans[:len(g.rows)]
-	marks := g.marks
-	for i, row := range g.rows {
-		before := int(row) + column
-		spans[i] = slab.Span{End: offsetAfter(marks[before+1]) - 1, Start: offsetAfter(marks[before])}
+	if len(spans) > 0 {
+		fillSpans(spans, g.rows, g.marks[column:])
 	}
 	if g.quotes {
 		for i, span := range spans {
@@ -153,4 +172,14 @@ func (g *grid) column(spans []slab.Span, column int) []slab.Span {
 		}
 	}
 	return spans
+}
+
+//go:noinline // Inlined, its variables do not stay in registers.
+func fillSpans(spans []slab.Span, rows []uint32, marks []mark) {
+	spans = spans[:len(rows)]
+	after := marks[1:]
+	before := marks[:len(after)]
+	for i, row := range rows {
+		spans[i] = slab.Span{Start: offsetAfter(before[row]), End: offsetAfter(after[row]) - 1}
+	}
 }

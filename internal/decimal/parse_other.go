@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package decimal
+
+import "keystat/internal/slab"
+
+func parsePlain(words []Word, text []byte, spans []slab.Span, mark byte) int {
+	return parsePortable(words, text, spans, mark)
+}
