@@ -12,7 +12,7 @@ func (b *bench) hadoop() {
 	input := b.file(few)
 	jobs := []*trial{
 		{name: "keystat-hadoop --local", command: `keystat-hadoop --local --input "$in" --output "$out"`, input: input},
-		{name: "Java, with a combiner", command: `java -cp "$(<"$dir/classpath"):$dir/classes" MeanJob "$in" "$out"`, input: input},
+		{name: "Java, with a combiner", command: `java -Djava.io.tmpdir="$dir" -cp "$(<"$dir/classpath"):$dir/classes" MeanJob "$in" "$out"`, input: input},
 		{name: "streaming `wc -l`", command: `scripts/hadoop/streaming -input "$in" -output "$out" -mapper 'wc -l' -reducer cat`, input: input},
 	}
 	b.measure(jobs...)

@@ -57,10 +57,13 @@ const CacheBytes = 512 << 10
 func Uncached[T any](array []T) bool { return Bytes(array) > CacheBytes }
 
 // Prefetch loads array[i] for each index, in a loop so short that the cache
-// misses overlap. It does nothing for an array that stays in the cache.
+// misses overlap. It does nothing if the last few indexes suggest that the
+// part of the array in use stays in the cache.
 func Prefetch[T any](array []T, indexes []uint32) {
-	if Uncached(array) {
-		touch(unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), Bytes(array)), int(unsafe.Sizeof(array[0])), indexes)
+	const sample = 16
+	size := int(unsafe.Sizeof(array[0]))
+	if len(indexes) > 0 && int(slices.Max(indexes[max(len(indexes)-sample, 0):]))*size > CacheBytes {
+		touch(unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), Bytes(array)), size, indexes)
 	}
 }
 

@@ -70,7 +70,7 @@ func (e *emitter) emitSorting(tables []*table) error {
 
 // emitSorted writes a table whose keys were added in order.
 func (e *emitter) emitSorted(t *table) error {
-	const keysPerRange = 4096
+	const keysPerRange = 2048
 	return e.emit([]*table{t}, (t.len()+keysPerRange-1)/keysPerRange, func(w *emitWorker, r int) []keyset.Ref {
 		w.refs = w.refs[:0]
 		for id := r * keysPerRange; id < min((r+1)*keysPerRange, t.len()); id++ {

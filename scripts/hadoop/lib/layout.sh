@@ -9,7 +9,9 @@ pin_layout() {
   local input flags sample='' sample_name=''
   pinned=()
   for input in "${inputs[@]}"; do
-    if $have_hadoop; then
+    if is_local_text "$input"; then
+      sample=$input sample_name=$input
+    elif $have_hadoop; then
       sample_matches -d "$(as_path "$input")"
     else
       sample_local_matches "$(as_path "$input")"
@@ -27,6 +29,12 @@ pin_layout() {
     flags=$("$1" --describe ${mapper_args[@]+"${mapper_args[@]}"} "$sample")
   fi || fail $? "cannot pin the layout from $sample_name"
   eval "pinned=($flags)"
+}
+
+# is_local_text holds for a file that Hadoop would read as it stands, which spares two JVMs.
+is_local_text() {
+  $local_mode && [[ -f $1 && -r $1 && -s $1 && ${defines[*]-} != *fs.default* ]] && ! is_hidden "$1" &&
+    is_plain_path "/$1" && [[ $1 == *.tsv || $1 == *.csv || $1 == *.txt || $1 == *.log || ${1##*/} != *.* ]]
 }
 
 give_up_pinning() {
