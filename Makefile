@@ -35,6 +35,7 @@ test-race: ## run the packages' tests under the race detector, and without assem
 
 test-hadoop: build ## run the tests on real Hadoop; needs a JDK and Maven
 	go test -tags hadoop -count=1 -timeout 40m ./internal/hadooptest/
+	javac -Xlint:all,-path,-classfile -Werror -cp "$$(scripts/hadoop/classpath)" -d build/classes internal/bench/java/MeanJob.java
 
 test-arm64: ## run the golden tests on arm64 binaries; needs qemu-user
 	go test -count=1 ./internal/acceptance -run 'TestGolden|TestStoredPartials' -emulate arm64:qemu-aarch64
@@ -49,9 +50,11 @@ fuzz: ## run each fuzzer for FUZZTIME
 	  done; \
 	done
 
-lint: ## run golangci-lint and shellcheck
+lint: ## run golangci-lint and shellcheck, and ruff and mypy for the benchmark
 	golangci-lint run
 	shellcheck -x $(SHELL_FILES)
+	ruff check --no-cache internal/bench
+	mypy --strict --ignore-missing-imports --cache-dir .cache/mypy internal/bench
 
 bench: build ## time keystat against its peers; BENCH='few csv' chooses parts
 	go run ./internal/bench $(BENCH)

@@ -82,8 +82,10 @@ func runCombiner(p *process) error {
 }
 
 func runReducer(p *process) error {
-	counts, err := stage.Reduce(p.inputs, stdout{},
-		stage.ReduceOptions{Report: p.report, MinCount: int64(p.minCount), Top: p.top, Memory: p.memory, Threads: p.threads})
+	counts, err := stage.Reduce(p.inputs, stdout{}, stage.ReduceOptions{
+		Report: p.report, MinCount: int64(p.minCount), Top: p.top, Memory: p.memory, Threads: p.threads,
+		Early: p.task != nil, // Hadoop discards a failed task's output, and a node's /tmp may be small
+	})
 	if err != nil {
 		return err
 	}

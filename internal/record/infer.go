@@ -70,7 +70,12 @@ func readBy(sample []byte, whole bool, delimiter string, o *Options) *reading {
 func choose(readings []*reading, o *Options) *reading {
 	if o.NamesNeedHeader() {
 		best := slices.MaxFunc(readings, func(a, b *reading) int { return a.namesFound - b.namesFound })
-		if best.namesFound > 0 {
+		widest := slices.MaxFunc(readings, func(a, b *reading) int { return a.split - b.split })
+		switch {
+		case best.namesFound == 0:
+		case best.numbered == 0 && best.Delimiter == Blanks && widest.split > best.split:
+			return widest // the name was only one word of a column's
+		default:
 			return best
 		}
 	}

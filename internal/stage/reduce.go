@@ -23,6 +23,8 @@ type ReduceOptions struct {
 	Top      int
 	Memory   int
 	Threads  int
+	// Early lets results out before the input ends, for a caller that discards them on failure.
+	Early bool
 }
 
 // ReduceCounts is a reducer's accounts.
@@ -36,6 +38,7 @@ type ReduceCounts struct {
 type reducer struct {
 	ReduceOptions
 	in      partial.Reader
+	out     io.Writer
 	table   *table
 	results *results
 
@@ -47,9 +50,9 @@ type reducer struct {
 	lookup     keyset.Batch
 }
 
-// Reduce reads partials and writes results. It writes nothing until it has read all its input.
+// Reduce reads partials and writes results. Unless Early is set, it writes nothing until it has read all its input.
 func Reduce(inputs *source.List, out io.Writer, o ReduceOptions) (ReduceCounts, error) {
-	r := &reducer{ReduceOptions: o}
+	r := &reducer{ReduceOptions: o, out: out}
 	held := &spool{}
 	defer held.close()
 	err := eachPartial(inputs, &r.in, func() error {
@@ -67,7 +70,7 @@ func Reduce(inputs *source.List, out io.Writer, o ReduceOptions) (ReduceCounts, 
 	if r.table == nil {
 		r.start(partial.Shape{Keys: max(len(o.Report.Keys), 1), Values: max(len(o.Report.Values), 1)}, held)
 	}
-	err = r.results.finish(out, r.table, r.outOfOrder)
+	err = r.results.finish(r.table, r.outOfOrder)
 	counts := r.results.written()
 	counts.Partials = r.partials
 	return counts, err
@@ -91,7 +94,7 @@ func (r *reducer) checkShape(shape partial.Shape) error {
 
 func (r *reducer) start(shape partial.Shape, held *spool) {
 	workers, tableBytes := affordable(r.Threads, r.Memory)
-	r.results = newResults(r.ReduceOptions, shape, workers, held)
+	r.results = newResults(r.ReduceOptions, shape, workers, held, r.out)
 	// Parts that no statistic reads are checked, but not kept.
 	shape.Parts = summary.Needs(r.Report.Statistics)
 	r.table = newTable(shape, tableBytes-r.results.reserve)

@@ -20,20 +20,27 @@ type results struct {
 	reserve  int         // the share of the budget that is kept for it
 	emitter  *emitter
 	held     *spool
+	out      io.Writer
 	started  bool
 
 	renderers []*rowRenderer
 }
 
-func newResults(o ReduceOptions, shape partial.Shape, workers int, held *spool) *results {
-	r := &results{report: report.New(o.Report, shape.Keys, shape.Values), minCount: o.MinCount, held: held}
+func newResults(o ReduceOptions, shape partial.Shape, workers int, held *spool, out io.Writer) *results {
+	r := &results{report: report.New(o.Report, shape.Keys, shape.Values), minCount: o.MinCount, held: held, out: out}
 	if o.Top != AllKeys {
 		const rowBytes = 512
 		r.top, r.reserve, workers = report.NewTop(o.Top), min(o.Top, o.Memory/2/rowBytes)*rowBytes, 1
 	}
 	r.emitter = newEmitter(held, workers, r.newRenderer)
+	if o.Early && r.rowsAreFinal() {
+		r.emitter.out = out
+	}
 	return r
 }
+
+// rowsAreFinal reports whether a row can be printed without a look at those after it.
+func (r *results) rowsAreFinal() bool { return r.top == nil && !r.report.Aligned() }
 
 // rowRenderer is one worker's state.
 type rowRenderer struct {
@@ -111,12 +118,12 @@ func (r *results) render(t *table, outOfOrder bool) (err error) {
 }
 
 // finish prints all that is held, and then the last table.
-func (r *results) finish(out io.Writer, t *table, outOfOrder bool) error {
-	if r.top == nil && !r.report.Aligned() {
-		if _, err := io.Copy(out, r.held.reader()); err != nil {
+func (r *results) finish(t *table, outOfOrder bool) error {
+	if r.rowsAreFinal() {
+		if _, err := io.Copy(r.out, r.held.reader()); err != nil {
 			return err
 		}
-		r.emitter.out = out
+		r.emitter.out = r.out
 		return r.render(t, outOfOrder)
 	}
 	if err := r.render(t, outOfOrder); err != nil {
@@ -126,9 +133,9 @@ func (r *results) finish(out io.Writer, t *table, outOfOrder bool) error {
 		return err
 	}
 	if r.report.Aligned() {
-		return r.report.Align(out, r.held.reader)
+		return r.report.Align(r.out, r.held.reader)
 	}
-	_, err := io.Copy(out, r.held.reader())
+	_, err := io.Copy(r.out, r.held.reader())
 	return err
 }
 
