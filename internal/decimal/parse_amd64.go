@@ -24,7 +24,7 @@ func parseVectors(words *Word, text *byte, spans []slab.Span, mark byte) int
 
 // alignments[n][p] is the shuffle that moves n characters to the end of a
 // vector, leaving out the one at p. It leaves out none if p is n.
-var alignments [17][32][16]byte //nolint:unused // The assembly reads it.
+var alignments [17][32][16]byte
 
 func init() {
 	const zero = 0x80
