@@ -40,8 +40,11 @@ func checkParsers(t rapid.TB, text string) {
 		want, err := Parse([]byte(text), mark)
 		// Digits all around show any read beyond the span.
 		padded := append([]byte("7"+text), bytes.Repeat([]byte("7"), slab.Padding)...)[:1+len(text)]
-		words := make([]Word, 1)
-		rejects := ParseWords(words, padded, []slab.Span{{Start: 1, End: uint32(len(padded))}}, mark, nil)
+		words, spans := make([]Word, 1), []slab.Span{{Start: 1, End: uint32(len(padded))}}
+		if parsePortable(words, padded, spans, mark) == 1 && (err != nil || words[0].Decimal().Cmp(want) != 0) {
+			t.Fatalf("%q with mark %c: the portable path gives %v; the general one gives %v, %v", text, mark, words[0], want, err)
+		}
+		rejects := ParseWords(words, padded, spans, mark, nil)
 		if len(rejects) == 0 && (err != nil || words[0].Decimal().Cmp(want) != 0) || len(rejects) > 0 && err == nil && want.big == nil {
 			t.Fatalf("%q with mark %c: the fast path gives %v and rejects %v; the general one gives %v, %v", text, mark, words[0], rejects, want, err)
 		}

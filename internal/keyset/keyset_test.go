@@ -89,7 +89,11 @@ func checkOrder(t rapid.TB, keys []string, lists int) {
 	var sorter Sorter
 	var got []string
 	for r := range order.Ranges() {
-		for _, ref := range sorter.Sort(order, r) {
+		refs := sorter.Sort(order, r)
+		if len(refs) > 16*keysPerRange {
+			t.Fatalf("one range, and so one worker, has %d keys", len(refs))
+		}
+		for _, ref := range refs {
 			got = append(got, string(all[ref.List].AppendKey(nil, ref.ID)))
 		}
 	}
@@ -108,6 +112,9 @@ func TestOrderOverManyRanges(t *testing.T) {
 	var keys []string
 	for i := range 20_000 {
 		keys = append(keys, fmt.Sprint(i), fmt.Sprint("twenty-bytes-of-path", i), fmt.Sprint(strings.Repeat("shared", 9), i), fmt.Sprint("\xff", i))
+	}
+	for i := range 150_000 {
+		keys = append(keys, fmt.Sprint(strings.Repeat("shared", 9), "/", i))
 	}
 	checkOrder(t, keys, 3)
 }

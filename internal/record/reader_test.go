@@ -123,6 +123,7 @@ func TestFastPathEqualsGeneralPath(t *testing.T) {
 func FuzzPaths(f *testing.F) {
 	for setup := range uint8(len(setups)) {
 		f.Add("a\t1\t2\r\n\xef\xbb\xbfb\t\t3\n\t\t\na,1,\n\"a\n,\"\"\",2,3\r a  1 \na;1,5\n;\n1\nA,1\nb,2,-1\n", setup, setup, true)
+		f.Add("b,1,b\n\xef\xbb\xbf\"x,1,y\nb\",1,b\nb,1,b\n", setup, setup, true)
 	}
 	f.Fuzz(func(t *testing.T, text string, setup, chunk uint8, skipBad bool) {
 		checkPaths(t, text, int(setup), 1+int(chunk), skipBad)
@@ -177,6 +178,33 @@ func TestCSVAgreesWithTheStandardLibrary(t *testing.T) {
 func FuzzCSV(f *testing.F) {
 	f.Add("a,1\r\n\"b\r\n\"\",\",\"2\"\n\n\"\n\",3", uint8(2))
 	f.Fuzz(func(t *testing.T, text string, chunk uint8) { checkCSV(t, text, 1+int(chunk)) })
+}
+
+func TestChunksEndWhereRecordsDo(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		for _, delimiter := range []string{",", Blanks, "§"} {
+			text := []byte(proptest.Text(30, `"`, `"`, "\n", "\r", "a", "\t", byteOrderMark, delimiter).Draw(t, "text"))
+			s := newSplitter(Dialect{Delimiter: delimiter, Quotes: true}, 0)
+			for start := 0; start < len(text); start += s.size {
+				s.split(text[start:])
+				// Until a record's line end is whole, the last whole record is the one before.
+				for stop := start + 1; stop <= start+len(s.text); stop++ {
+					if got := s.wholeRecords(text[:stop], true); got != start {
+						t.Fatalf("%q is cut at %d, want %d", text[:stop], got, start)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestSkippedLineEndsAtTheSampleEdge(t *testing.T) {
+	for length := SampleBytes - 3; length <= SampleBytes; length++ {
+		got := read(stream(strings.Repeat("x", length)+"\r\nskipped\t1\r\nkept\t2\r\n"), Config{Options: Options{Skip: 2}}, 1)
+		if !slices.Equal(got.records, []string{"kept\t2"}) {
+			t.Errorf("after %d bytes: %q %s", length, got.records, got.err)
+		}
+	}
 }
 
 func TestScanEqualsItsPortableTwin(t *testing.T) {

@@ -2,7 +2,9 @@ package stage
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math/big"
 	"math/rand/v2"
@@ -196,6 +198,33 @@ func TestTopDoesNotDependOnTheBudget(t *testing.T) {
 		o.Top, o.Report.Precision = 6, report.Shortest
 		if got := reduced(t, partials.String(), o); got != "k0999\t999\nk1999\t999\nk2999\t999\nk3999\t999\nk4999\t999\nk0998\t998\n" {
 			t.Errorf("within %d bytes: %q", memory, got)
+		}
+	}
+}
+
+// failsOnce is a disk that is full for a moment.
+type failsOnce struct{ failed bool }
+
+func (w *failsOnce) Write(p []byte) (int, error) {
+	if !w.failed {
+		w.failed = true
+		return 0, io.ErrShortWrite
+	}
+	return len(p), nil
+}
+
+func TestALaterWriteDoesNotHideAFailedOne(t *testing.T) {
+	var records strings.Builder
+	for i := range 50_000 {
+		fmt.Fprintf(&records, "k%d\t1\n", i)
+	}
+	o := MapOptions{Memory: ample, Threads: 2}
+	partials := mapped(t, records.String(), o)
+	_, mapErr := Map(from(records.String()), &failsOnce{}, o)
+	_, reduceErr := Reduce(from(partials), &failsOnce{}, reduceOptions(lookup("mean"), ample))
+	for stage, err := range map[string]error{"Map": mapErr, "Combine": Combine(from(partials), &failsOnce{}), "Reduce": reduceErr} {
+		if !errors.Is(err, io.ErrShortWrite) {
+			t.Errorf("%s returns %v", stage, err)
 		}
 	}
 }
