@@ -34,7 +34,7 @@ func TestReleaseInstalls(t *testing.T) {
 	expect(`ks/bin/keystat-hadoop --dry-run --input dwell.tsv --output out`, "a root/opt/ks/bin")
 	for _, name := range []string{"mapper", "combiner", "reducer", "keystat-local", "keystat-hadoop"} {
 		expect(`ks/bin/`+name+` --version`, name+" version 1.2.3")
-		expect(`man -l ks/share/man/man1/`+name+`.1`, "5 limit")
+		expect(`man -l ks/share/man/man1/`+name+`.1 | tr -s ' '`, "\n 4 bad partial\n")
 		expect(`bash -n ks/share/bash-completion/completions/`+name+` && zsh -n ks/share/zsh/site-functions/_`+name, "")
 	}
 	expect(`man -l ks/share/man/man1/mapper.1`, "KEY<TAB>NUMBER")

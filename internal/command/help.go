@@ -45,7 +45,11 @@ func help(p *program) string {
 			entry(statistic.Name, statistic.Help)
 		}
 	}
-	return text.String() + "\n" + wrap("Exit codes: ", aboutExitCodes)
+	text.WriteString("\nExit codes:\n")
+	for code, cause := range exitCauses {
+		fmt.Fprintf(&text, "  %d  %s\n", code, cause)
+	}
+	return text.String()
 }
 
 // wrap fills lines with ASCII text, indenting them as far as the lead reaches.

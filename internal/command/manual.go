@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/cpuguy83/go-md2man/v2/md2man"
@@ -41,12 +42,16 @@ func manPage(p *program) string {
 			entry(statistic.Name, statistic.Help)
 		}
 	}
+	page.WriteString("# EXIT STATUS\n\n")
+	for code, cause := range exitCauses {
+		entry(strconv.Itoa(code), cause)
+	}
 	var others []string
 	for _, other := range programs {
 		if other != p {
 			others = append(others, "**"+other.name+"**(1)")
 		}
 	}
-	fmt.Fprintf(&page, "# EXIT STATUS\n\n%s\n\n# SEE ALSO\n\n%s\n", aboutExitCodes, strings.Join(others, ", "))
+	fmt.Fprintf(&page, "# SEE ALSO\n\n%s\n", strings.Join(others, ", "))
 	return string(md2man.Render([]byte(page.String())))
 }

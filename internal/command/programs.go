@@ -75,4 +75,5 @@ var hadoopScript = program{
 		"It uses mapred or hadoop from PATH or from HADOOP_HOME/bin. Off Linux, KEYSTAT_LINUX_BIN names a directory of Linux binaries to ship.",
 }
 
-const aboutExitCodes = "0 done, 1 I/O failure, 2 wrong usage, 3 bad record, 4 bad partial, 5 limit"
+// exitCauses is indexed by exit code.
+var exitCauses = []string{"done", "I/O failure", "wrong usage", "bad record", "bad partial", "a limit was reached"}
