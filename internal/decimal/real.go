@@ -102,7 +102,11 @@ func (r Real) approximate() *big.Float {
 func (r Real) Float64() float64 {
 	// Hardware division rounds correctly when both operands are doubles exactly.
 	const exactLimit = 1 << 53
-	if num, den, ok := r.words(); ok && !r.root && magnitude(num) <= exactLimit && den <= exactLimit {
+	switch num, den, ok := r.words(); {
+	case !ok:
+	case r.root && num > 0:
+		return nearestRoot(num, den)
+	case magnitude(num) <= exactLimit && den <= exactLimit:
 		return float64(num) / float64(den)
 	}
 	nearest, _ := r.approximate().Float64()
