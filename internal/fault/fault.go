@@ -44,6 +44,23 @@ func CodeOf(err error) Code {
 	return IO
 }
 
+// illustrated is an error with further lines to show below its message.
+type illustrated struct {
+	error
+	lines []string
+}
+
+func (i illustrated) Unwrap() error { return i.error }
+
+// WithLines adds lines to show below an error's message, such as an expression and a pointer into it.
+func WithLines(err error, lines ...string) error { return illustrated{err, lines} }
+
+// LinesOf returns the lines that WithLines added, if any.
+func LinesOf(err error) []string {
+	i, _ := errors.AsType[illustrated](err)
+	return i.lines
+}
+
 const excerptBytes = 60
 
 // Excerpt quotes a user's text for a message, shortened and escaped.

@@ -8,57 +8,71 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 )
 
-var archives = map[string]struct {
+type codec struct {
 	name string
-	open func(io.Reader) (io.ReadCloser, error)
-}{
-	".gz":  {"gzip", func(in io.Reader) (io.ReadCloser, error) { return gzip.NewReader(in) }},
-	".bz2": {"bzip2", func(in io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(in)), nil }},
-	".zst": {"zstd", func(in io.Reader) (io.ReadCloser, error) {
-		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	}},
+	open func(*bufio.Reader) (io.Reader, error)
 }
 
-func (f *File) decompress(name string) error {
-	f.text = io.NopCloser(f.raw)
-	archive, found := archives[strings.ToLower(filepath.Ext(name))]
-	if !found {
+// codecs are chosen by a name's ending alone, as Hadoop chooses them.
+var codecs = map[string]codec{
+	".gz":      {"gzip", openGzip},
+	".bz2":     {"bzip2", func(in *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(in), nil }},
+	".zst":     {"zstd", openZstd},
+	".xz":      {"xz", func(in *bufio.Reader) (io.Reader, error) { return xz.NewReader(in) }},
+	".deflate": {"zlib", openZlib},
+	".snappy":  {"Hadoop's snappy", openSnappy},
+}
+
+// IsArchive reports whether a file with this name is decompressed.
+func IsArchive(name string) bool {
+	_, found := codecs[strings.ToLower(filepath.Ext(name))]
+	return found
+}
+
+func (f *File) decompress() error {
+	codec, found := codecs[strings.ToLower(filepath.Ext(f.Name))]
+	if !found || !f.Archived {
 		return nil
 	}
-	f.archive = archive.name
+	f.archive = codec.name
 	buffered := bufio.NewReaderSize(f.raw, 64<<10)
-	// Even an archive of nothing has a header, so an empty file was cut off.
-	_, err := buffered.Peek(1)
-	var text io.ReadCloser
-	if err == nil {
-		text, err = archive.open(buffered)
-	}
-	if err == nil {
-		f.text = text
-	} else if errors.Is(err, io.EOF) {
+	text, err := openArchive(codec, buffered)
+	if errors.Is(err, io.EOF) {
 		return io.ErrUnexpectedEOF
+	} else if err != nil {
+		return err
 	}
-	return err
+	f.stream = text
+	if closer, closes := text.(io.Closer); closes {
+		f.closers = append(f.closers, closer)
+	}
+	return nil
 }
 
-// damage looks further for a failed checksum. A damaged archive yields garbage
-// before it yields an error, and the garbage is not the cause to report.
-func (f *File) damage() error {
-	const lookAhead = 256 << 20
-	_, err := io.Copy(io.Discard, io.LimitReader(f, lookAhead))
-	return err
+func openArchive(c codec, in *bufio.Reader) (io.Reader, error) {
+	// Even an archive of nothing has a header, so an empty file was cut off.
+	if _, err := in.Peek(1); err != nil {
+		return nil, err
+	}
+	return c.open(in)
 }
 
-func (f *File) release() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	_ = f.text.Close() // Read has reported whatever was wrong.
+// maxWindowBytes is the window of zstd --long=31, the largest that zstd writes.
+const maxWindowBytes = 2 << 30
+
+func openZstd(in *bufio.Reader) (io.Reader, error) {
+	decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
+	if err != nil {
+		return nil, err
+	}
+	return decoder.IOReadCloser(), nil
+}
+
+func openZlib(in *bufio.Reader) (io.Reader, error) {
+	return newMembers(in, func() (io.Reader, error) { return zlib.NewReader(in) })
 }

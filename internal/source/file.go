@@ -1,0 +1,130 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/text/transform"
+)
+
+// File is one open input. Its errors name it.
+type File struct {
+	*Input
+
+	raw     *rawStream
+	closers []io.Closer
+	archive string // the name of the compression, if any
+
+	mu     sync.Mutex // a worker may still be reading an archive when another has failed
+	stream io.Reader
+	head   []byte // taken from the stream by Peek, and not yet read
+	ended  bool   // the head holds all that is left
+	lent   *[headBytes]byte
+	whole  *io.SectionReader
+}
+
+// headBytes is the size of a usual Peek. Buffers for it are reused, since a job may have many small files.
+const headBytes = 64 << 10
+
+var headBuffers = sync.Pool{New: func() any { return new([headBytes]byte) }}
+
+// Open opens the input. The caller must close it.
+func (in *Input) Open() (*File, error) {
+	stored, err := in.Raw()
+	if err != nil {
+		return nil, err
+	}
+	raw := &rawStream{in: stored, consumed: in.consumed}
+	if raw.consumed == nil {
+		raw.consumed = new(atomic.Int64)
+	}
+	switch file := stored.(type) {
+	case *os.File:
+		raw.inspect(file)
+	case keptOpen:
+		raw.inspect(file.File)
+	}
+	f := &File{Input: in, raw: raw, stream: raw, closers: []io.Closer{stored}}
+	if err := f.decompress(); err != nil {
+		f.Close()
+		return nil, f.failure(err)
+	}
+	return f, nil
+}
+
+// Close releases the file, and all that Peek returned.
+func (f *File) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, closer := range slices.Backward(f.closers) {
+		_ = closer.Close() // Read has reported whatever was wrong.
+	}
+	if f.lent != nil {
+		headBuffers.Put(f.lent)
+	}
+	f.closers, f.lent, f.head = nil, nil, nil
+}
+
+// Peek returns the next size bytes, or all that are left, and leaves them unread.
+// Whole says that no more follow. The bytes are valid until the file is closed.
+func (f *File) Peek(size int) (head []byte, whole bool, err error) {
+	if have := len(f.head); have < size && !f.ended {
+		if f.lent == nil {
+			f.lent = headBuffers.Get().(*[headBytes]byte)
+			f.head = f.lent[:0]
+		}
+		f.head = slices.Grow(f.head, size-have)
+		n, err := Fill(f.stream, f.head[have:size])
+		f.head, f.ended = f.head[:have+n], errors.Is(err, io.EOF)
+		if err != nil && !f.ended {
+			return nil, false, f.failure(err)
+		}
+	}
+	return f.head[:min(size, len(f.head))], f.ended && len(f.head) <= size, nil
+}
+
+// Discard passes over bytes that Peek returned.
+func (f *File) Discard(size int) { f.head = f.head[size:] }
+
+func (f *File) Read(p []byte) (int, error) {
+	if f.archive != "" {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+	}
+	if len(f.head) > 0 {
+		n := copy(p, f.head)
+		f.head = f.head[n:]
+		return n, nil
+	}
+	if f.ended {
+		return 0, io.EOF
+	}
+	n, err := f.stream.Read(p)
+	return n, f.failure(err)
+}
+
+// Decode passes all that is unread through a decoder.
+func (f *File) Decode(decoder transform.Transformer) {
+	encoded := []io.Reader{bytes.NewReader(bytes.Clone(f.head))}
+	if !f.ended {
+		encoded = append(encoded, f.stream)
+	}
+	f.stream = transform.NewReader(io.MultiReader(encoded...), decoder)
+	f.head, f.ended = f.head[:0], false
+}
+
+// Fill is io.ReadFull, except that a short input ends in io.EOF. A cut-off
+// archive ends in io.ErrUnexpectedEOF, and the two must not be confused.
+func Fill(in io.Reader, buffer []byte) (n int, err error) {
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = in.Read(buffer[n:])
+		n += more
+	}
+	return n, err
+}
