@@ -1,0 +1,33 @@
+package block
+
+// MaxColumn is the last column that can be chosen by number.
+const MaxColumn = 1 << 16
+
+// Field is a column that a job wants: by number from 1, or else by name.
+type Field struct {
+	Name   string
+	Number int
+	// Default says that no flag chose the column.
+	Default bool
+	// FileName stands for the file's base name. No format is asked for it.
+	FileName bool
+	Uses     Uses
+}
+
+// Uses is the ways in which a job reads a field. They are evidence for inference.
+type Uses uint8
+
+// The uses.
+const (
+	AsKey      Uses = 1 << iota // as a column of the key, unchanged
+	AsText                      // as text, in any other way
+	AsNumber                    // as a number, alone or in an expression
+	AsAmount                    // by amount
+	AsTime                      // by time, or by a function that applies it
+	AsDuration                  // by seconds
+	// Guarded says that only some records have the field read, as behind a filter. The others may hold anything.
+	Guarded
+)
+
+// Has reports whether the set holds any of some uses.
+func (u Uses) Has(some Uses) bool { return u&some != 0 }
