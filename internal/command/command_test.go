@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"keystat/internal/commalist"
 	"keystat/internal/fault"
 	"keystat/internal/hadoop"
 	"keystat/internal/proptest"
@@ -23,8 +24,8 @@ var awkward = proptest.Text(5, "a", `\`, ",", " ", "'", `"`, "$HOME", "`id`", "\
 func TestListsSurviveJoining(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		items := rapid.SliceOfN(awkward, 1, 4).Draw(t, "items")
-		if got := splitList(joinList(items)); !slices.Equal(got, items) {
-			t.Fatalf("%q is read as %q", joinList(items), got)
+		if got := commalist.Split(commalist.Join(items)); !slices.Equal(got, items) {
+			t.Fatalf("%q is read as %q", commalist.Join(items), got)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"keystat/internal/commalist"
 	"keystat/internal/record"
 	"keystat/internal/source"
 )
@@ -45,7 +46,7 @@ func pinningFlags(l *record.Layout, given *record.Options) []string {
 		flags = append(flags, "--no-header")
 	}
 	if len(l.Names) > 0 {
-		flags = append(flags, "--columns", joinList(l.Names))
+		flags = append(flags, "--columns", commalist.Join(l.Names))
 	}
 	switch {
 	case l.Ragged:

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"keystat/internal/commalist"
 	"keystat/internal/decimal"
 	"keystat/internal/record"
 	"keystat/internal/report"
@@ -80,7 +81,7 @@ var inputOptions = []option{
 	{name: "header", in: mapping, help: "the first line names the columns", set: do(func(s *settings) { s.input.Header = record.On })},
 	{name: "no-header", in: mapping, help: "the first line is a record", set: do(func(s *settings) { s.input.Header = record.Off })},
 	{name: "columns", value: "LIST", in: mapping, help: "the columns' names; with --header, each file's header must match",
-		set: func(s *settings, v string) error { s.input.Names = splitList(v); return notEmpty(v) }},
+		set: func(s *settings, v string) error { s.input.Names = commalist.Split(v); return notEmpty(v) }},
 	{name: "skip", value: "N", in: mapping, help: "drop each file's first N lines",
 		set: func(s *settings, v string) error { return setWhole(&s.input.Skip, v, 0, math.MaxInt) }},
 	{name: "fields", value: "N", in: mapping, help: "fields in a record (default: as in the first); M-N if those after M may be left off", set: setWidth},
@@ -89,7 +90,7 @@ var inputOptions = []option{
 	choice("thousands", mapping, "with --decimal, off refuses the other mark", switchWords, func(s *settings) *record.Switch { return &s.input.Thousands }),
 	{name: "na", value: "LIST", in: mapping, help: "more markers of a missing value; a number matches by value",
 		set: func(s *settings, v string) error {
-			s.input.Missing = append(s.input.Missing, splitList(v)...)
+			s.input.Missing = append(s.input.Missing, commalist.Split(v)...)
 			return nil
 		}},
 	{name: "max-bad", value: "N", in: mapping, help: "skip up to N bad records, or all (default: 0)", choices: []string{"all"}, set: setMaxBad},

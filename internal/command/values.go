@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"keystat/internal/commalist"
 	"keystat/internal/partial"
 	"keystat/internal/record"
 	"keystat/internal/summary"
@@ -35,7 +36,7 @@ func setWhole(field *int, text string, least, most int) error {
 }
 
 func addColumns(columns *[]record.Column, list string) error {
-	for _, item := range splitList(list) {
+	for _, item := range commalist.Split(list) {
 		var column record.Column
 		digits := strings.TrimSpace(item)
 		if name, isName := strings.CutPrefix(item, "name:"); isName || strings.Trim(digits, "0123456789") != "" {
@@ -51,7 +52,7 @@ func addColumns(columns *[]record.Column, list string) error {
 }
 
 func addStatistics(s *settings, list string) error {
-	for _, name := range splitList(list) {
+	for _, name := range commalist.Split(list) {
 		statistic, err := summary.Lookup(name)
 		if err != nil {
 			return err

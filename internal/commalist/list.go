@@ -1,10 +1,11 @@
-package command
+// Package commalist reads and writes the lists that flags take.
+package commalist
 
 import "strings"
 
-// splitList cuts a list at its commas. A backslash is special only in a run
+// Split cuts a list at its commas. A backslash is special only in a run
 // that ends at a comma: there two stand for one, and an odd one makes the comma text.
-func splitList(list string) []string {
+func Split(list string) []string {
 	pieces := strings.Split(list, ",")
 	var items []string
 	item := ""
@@ -20,8 +21,8 @@ func splitList(list string) []string {
 	return append(items, item+pieces[len(pieces)-1])
 }
 
-// joinList is the inverse of splitList.
-func joinList(items []string) string {
+// Join is the inverse of Split.
+func Join(items []string) string {
 	var list strings.Builder
 	for i, item := range items {
 		pieces := strings.Split(item, ",")
