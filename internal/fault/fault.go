@@ -21,6 +21,8 @@ const (
 	BadRecord
 	BadPartial
 	Limit
+	// NeedsWhole ends only a task of keystat-hadoop, which then runs the job again without cutting files.
+	NeedsWhole
 )
 
 type coded struct {

@@ -1,10 +1,19 @@
-// Package hadoop reads a Streaming task's environment and speaks its counter protocol.
+// Package hadoop is the inside of a Streaming task: its environment, its input and its counters.
+//
+// A split is what one task reads. Hadoop's own input formats send it as lines.
+// The input format of keystat-hadoop sends frames, which carry raw bytes of any number of files.
 package hadoop
 
 import (
+	"cmp"
 	"fmt"
+	"io"
+	"iter"
+	"os"
 	"strconv"
 	"strings"
+
+	"keystat/internal/source"
 )
 
 // Memory is the default budget in a task, whose container the JVM mostly fills.
@@ -41,7 +50,43 @@ func Detect(getenv func(string) string) *Task {
 // and Start describe only the first.
 func (t *Task) JoinsFiles() bool { return t.inputFormat == combineText }
 
+// HasFrames reports whether keystat-hadoop's input format feeds the task.
+func (t *Task) HasFrames() bool { return t.inputFormat == BlockFormat }
+
+// Inputs yields what the task is to read. Each input must be closed before the next can come.
+// Tabbed says that tabs separate the fields of a record.
+func (t *Task) Inputs(stdin io.Reader, tabbed bool) iter.Seq2[*source.Input, error] {
+	if pipe, isFile := stdin.(*os.File); isFile {
+		source.WidenPipe(pipe)
+	}
+	if t.HasFrames() {
+		return t.framedInputs(stdin)
+	}
+	return func(yield func(*source.Input, error) bool) {
+		lines, err := t.Lines(stdin, tabbed)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		input := &source.Input{
+			Name: cmp.Or(t.File, "stdin"), IsStdin: true, Start: t.Start, Cut: true, Shared: true,
+			Raw: func() (io.ReadCloser, error) { return io.NopCloser(lines), nil },
+		}
+		// Joined files may lie in different folders, so the first one's would mislabel the others.
+		if !t.JoinsFiles() {
+			input.Partitions = source.PartitionsOf(t.File)
+		}
+		yield(input, nil)
+	}
+}
+
 // CounterLine returns the line for standard error that adds to a job counter.
 func CounterLine(name string, amount uint64) string {
 	return fmt.Sprintf("reporter:counter:keystat,%s,%d\n", name, amount)
+}
+
+// InputRecordsLine returns the line for standard error that adds to Hadoop's "Map input records".
+// A task with frames must write it, since Hadoop then sees no lines to count.
+func InputRecordsLine(amount uint64) string {
+	return fmt.Sprintf("reporter:counter:org.apache.hadoop.mapreduce.TaskCounter,MAP_INPUT_RECORDS,%d\n", amount)
 }

@@ -50,6 +50,9 @@ func (in *Input) Open() (*File, error) {
 		raw.inspect(file.File)
 	}
 	f := &File{Input: in, raw: raw, stream: raw, closers: []io.Closer{stored}}
+	if in.Head != nil {
+		f.stream = &headReader{Head: in.Head}
+	}
 	if err := f.decompress(); err != nil {
 		f.Close()
 		return nil, f.failure(err)

@@ -34,6 +34,10 @@ type Input struct {
 	IsStdin bool
 	// Start is where the input starts in its file. Only a later split of a Hadoop task has one.
 	Start int64
+	// Cut says that the input may be only some lines of its file, as in a Hadoop task.
+	Cut bool
+	// Head, unless it is nil, is the start of the file that the input was cut from. See LeaveHead.
+	Head *Head
 	// Shared says that the input shares its stream with those before it, which must be closed first.
 	Shared bool
 	// Archived says that the name's ending tells how the bytes are compressed.
