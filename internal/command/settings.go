@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"keystat/internal/decimal"
 	"keystat/internal/fault"
 	"keystat/internal/hadoop"
 	"keystat/internal/record"
@@ -89,7 +90,9 @@ func (s *settings) has(name string) bool {
 	return slices.ContainsFunc(s.given, func(flag givenFlag) bool { return flag.name == name })
 }
 
-func (s *settings) parts() summary.Parts { return summary.Needs(s.report.Statistics) }
+func (s *settings) parts() summary.Parts {
+	return summary.NewSpec(s.report.Statistics, false, decimal.Decimal{}).Parts
+}
 
 func labelColumns(chosen []record.Column) (columns []report.Column) {
 	for _, column := range chosen {

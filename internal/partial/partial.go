@@ -4,7 +4,8 @@ package partial
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
+	"strings"
 
 	"keystat/internal/summary"
 )
@@ -14,7 +15,6 @@ const (
 	MaxColumns     = 4096
 	MaxKeyBytes    = 64 << 20 // a whole record, every byte escaped
 	maxNumberBytes = 4096     // a sum of squares has under 1,620 digits on either side of its point
-	maxBucketExp   = 810
 )
 
 // failureMark starts the last line of a failed stage. It sorts before every key.
@@ -27,54 +27,31 @@ func FailureLine(stage string) []byte {
 
 // Shape is what all partials of one job have in common.
 type Shape struct {
-	Keys, Values int // numbers of columns
-	Parts        summary.Parts
+	Keys    int // the number of key columns
+	Columns []summary.Spec
+}
+
+// Equal reports whether partials of the two shapes can be merged.
+func (s Shape) Equal(other Shape) bool {
+	return s.Keys == other.Keys && slices.Equal(s.Columns, other.Columns)
 }
 
 func (s Shape) String() string {
-	parts := "SUM/COUNT"
-	for part := range s.Parts.All {
-		parts += " " + part.String()
+	specs := s.Columns
+	if len(slices.Compact(slices.Clone(specs))) == 1 {
+		specs = specs[:1]
 	}
-	return fmt.Sprintf("%d key and %d value column(s) with %s", s.Keys, s.Values, parts)
+	var described []string
+	for _, spec := range specs {
+		described = append(described, spec.String())
+	}
+	return fmt.Sprintf("%d key and %d value column(s) with %s", s.Keys, len(s.Columns), strings.Join(described, ", "))
 }
 
 // AppendSummaries adds what follows the key in a partial, and the line's end.
-func AppendSummaries(dst []byte, summaries []summary.Summary, parts summary.Parts) []byte {
-	for i := range summaries {
-		s := &summaries[i]
-		dst = s.Sum.Append(append(dst, '\t'))
-		dst = strconv.AppendInt(append(dst, '/'), s.Count, 10)
-		for part := range parts.All {
-			dst = append(append(append(dst, ' '), part.String()...), '=')
-			switch {
-			case part == summary.Quantiles:
-				dst = appendBins(dst, s)
-			case s.Count > 0 || !part.NeedsValues():
-				dst = s.Numbers[part].Append(dst)
-			}
-		}
+func AppendSummaries(dst []byte, columns []*summary.Column, id uint32) []byte {
+	for _, column := range columns {
+		dst = column.Append(append(dst, '\t'), id)
 	}
 	return append(dst, '\n')
-}
-
-// cutMark starts a list of three-digit buckets.
-const cutMark = '~'
-
-func appendBins(dst []byte, s *summary.Summary) []byte {
-	if s.Cut {
-		dst = append(dst, cutMark)
-	}
-	for i, bin := range s.Bins {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		if s.Cut {
-			dst = appendBucket(dst, bin.Value.ThreeDigits())
-		} else {
-			dst = bin.Value.Append(dst)
-		}
-		dst = strconv.AppendInt(append(dst, ':'), bin.Count, 10)
-	}
-	return dst
 }

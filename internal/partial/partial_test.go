@@ -23,7 +23,7 @@ func rewrite(in io.Reader) (string, error) {
 		if found, err := r.Next(); !found {
 			return string(out), err
 		}
-		out = AppendSummaries(append(out, r.Key...), r.Summaries, r.Shape.Parts)
+		out = AppendSummaries(append(out, r.Key...), r.Columns, 0)
 	}
 }
 

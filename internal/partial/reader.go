@@ -13,24 +13,26 @@ import (
 
 // Reader reads the partials of one job, from one input after another.
 type Reader struct {
-	// Key and Summaries are the partial last read, valid until the next.
-	Key       []byte
-	Summaries []summary.Summary
+	// Key and Columns are the partial last read, valid until the next. Its summaries are at id 0.
+	Key     []byte
+	Columns []*summary.Column
 	// Shape is that of the first partial, which all must share.
 	Shape Shape
 
-	tokens
+	tokens     tokens
+	parsers    []*summary.Parser // one for each of Columns
 	name       string
 	line       int64
 	shapeSetAt string
 }
 
 // Start turns to the next input.
-func (r *Reader) Start(name string, in io.Reader) {
-	if r.buffer == nil {
-		r.buffer = make([]byte, 256<<10)
-	}
-	r.name, r.line, r.in, r.unread = name, 0, in, nil
+func (r *Reader) Start(name string, in io.Reader) { r.StartAt(name, in, 0) }
+
+// StartAt is Start for an input of which some lines have been read already.
+func (r *Reader) StartAt(name string, in io.Reader, linesBefore int64) {
+	r.name, r.line = name, linesBefore
+	r.tokens.start(in)
 }
 
 // Locate puts the position of the partial last read before an error.
@@ -39,8 +41,8 @@ func (r *Reader) Locate(err error) error { return fmt.Errorf("%s:%d: %w", r.name
 // Next reads a partial. It returns false at the end of the input, or with an error.
 func (r *Reader) Next() (bool, error) {
 	for {
-		if len(r.unread) == 0 {
-			if err := r.fill(); errors.Is(err, io.EOF) {
+		if len(r.tokens.unread) == 0 {
+			if err := r.tokens.fill(); errors.Is(err, io.EOF) {
 				return false, nil
 			} else if err != nil {
 				return false, err
@@ -58,36 +60,40 @@ func (r *Reader) Next() (bool, error) {
 }
 
 func (r *Reader) readLine() (found bool, err error) {
-	var shape Shape
-	if shape.Keys, err = r.readKey(); shape.Keys == 0 {
+	keys, err := r.readKey()
+	if keys == 0 {
 		return false, err
 	}
-	r.Summaries = r.Summaries[:0]
-	for stop := byte('\t'); stop == '\t'; shape.Values++ {
-		if shape.Values == MaxColumns {
+	columns, changed := 0, false
+	for stop := byte('\t'); stop == '\t'; columns++ {
+		if columns == MaxColumns {
 			return false, fault.Limit.Errorf("the partial has more than the limit of %d value columns", MaxColumns)
 		}
-		var parts summary.Parts
-		if parts, stop, err = r.readSummary(r.nextSummary()); err != nil {
+		if stop, err = r.readSummary(columns); err != nil {
 			return false, err
 		}
-		if shape.Values > 0 && parts != shape.Parts {
-			return false, fault.BadPartial.Errorf("the partial's value columns differ in their parts")
-		}
-		shape.Parts = parts
+		changed = changed || r.parsers[columns].Changed
 	}
-	return true, r.checkShape(shape)
+	if !changed && keys == r.Shape.Keys && columns == len(r.Shape.Columns) {
+		return true, nil
+	}
+	return true, r.checkShape(keys, r.Columns[:columns])
 }
 
-// nextSummary adds a summary that reuses an earlier one. All that it held is
-// overwritten, or else the shape differs and the line is refused.
-func (r *Reader) nextSummary() *summary.Summary {
-	n := len(r.Summaries)
-	if n == cap(r.Summaries) {
-		r.Summaries = append(r.Summaries, summary.Summary{})
+// readSummary reads one value column's summary, and the tab or line end after it.
+func (r *Reader) readSummary(column int) (stop byte, err error) {
+	if column == len(r.parsers) {
+		parser := summary.NewParser(&r.tokens)
+		r.parsers, r.Columns = append(r.parsers, parser), append(r.Columns, parser.Column)
 	}
-	r.Summaries = r.Summaries[:n+1]
-	return &r.Summaries[n]
+	head, stop, err := r.tokens.Word()
+	if err != nil {
+		return 0, err
+	}
+	if stop != '/' {
+		return 0, notAPartial(fmt.Appendf(nil, "%.40s\t%s", r.Key, head))
+	}
+	return r.parsers[column].Parse(head)
 }
 
 // readKey returns the number of key columns, or 0 for a blank line or an error.
@@ -95,7 +101,7 @@ func (r *Reader) readKey() (columns int, err error) {
 	r.Key, columns = r.Key[:0], 1
 	for escaped := false; ; {
 		var stop byte
-		if r.Key, stop, err = r.appendKeyText(r.Key); err != nil {
+		if r.Key, stop, err = r.tokens.appendKeyText(r.Key); err != nil {
 			return 0, err
 		}
 		switch {
@@ -124,16 +130,4 @@ func notAPartial(text []byte) error {
 	return fault.BadPartial.Errorf("%s is not KEY<TAB>SUM/COUNT: this is raw input or a finished result. "+
 		"Raw input goes through mapper first; the reducer used as a combiner gives a mean of means, so use combiner there",
 		fault.Excerpt(text))
-}
-
-func (r *Reader) checkShape(shape Shape) error {
-	switch {
-	case shape == r.Shape:
-		return nil
-	case r.shapeSetAt != "":
-		return fault.BadPartial.Errorf("partials differ in shape: this one has %v, but %s has %v; map all input with the same --key, --value and --stats",
-			shape, r.shapeSetAt, r.Shape)
-	}
-	r.Shape, r.shapeSetAt = shape, fmt.Sprintf("%s:%d", r.name, r.line)
-	return nil
 }

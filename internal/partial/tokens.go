@@ -37,6 +37,13 @@ type tokens struct {
 	unread []byte
 }
 
+func (t *tokens) start(in io.Reader) {
+	if t.buffer == nil {
+		t.buffer = make([]byte, 256<<10)
+	}
+	t.in, t.unread = in, nil
+}
+
 // fill reads at least one more byte, or returns io.EOF.
 func (t *tokens) fill() error {
 	kept := copy(t.buffer, t.unread)
@@ -70,8 +77,8 @@ func (t *tokens) span(set *stops) int {
 	return len(t.unread)
 }
 
-// word returns a number or name, valid until the next call, and the byte after it. CRLF comes as LF.
-func (t *tokens) word() (word []byte, stop byte, err error) {
+// Word returns a number or name, valid until the next call, and the byte after it. CRLF comes as LF.
+func (t *tokens) Word() (word []byte, stop byte, err error) {
 	for {
 		n := t.span(wordStops)
 		switch {
@@ -107,7 +114,7 @@ func (t *tokens) appendKeyText(key []byte) (_ []byte, stop byte, err error) {
 			continue
 		}
 		if stop = t.unread[0]; stop == '\r' {
-			_, stop, err = t.word()
+			_, stop, err = t.Word()
 		} else {
 			t.unread = t.unread[1:]
 		}

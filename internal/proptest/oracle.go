@@ -44,6 +44,8 @@ func Statistic(name string, observations []Observation) *big.Rat {
 		}
 	}
 	switch n := len(values); name {
+	case "rows":
+		return whole(len(observations))
 	case "count":
 		return whole(n)
 	case "sum":
@@ -58,6 +60,11 @@ func Statistic(name string, observations []Observation) *big.Rat {
 		return quotient(squaredDeviations(values, sum), whole(n))
 	case "stddev", "pstddev":
 		return Sqrt(Statistic(strings.Replace(name, "stddev", "var", 1), observations))
+	case "range":
+		if n == 0 {
+			return nil
+		}
+		return sub(Statistic("max", observations), Statistic("min", observations))
 	case "min":
 		name = "p0"
 	case "median":

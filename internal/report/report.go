@@ -75,14 +75,14 @@ func (r *Report) AppendHeader(dst []byte) []byte {
 }
 
 // AppendRow adds one key's line.
-func (r *Report) AppendRow(dst []byte, key [][]byte, summaries []summary.Summary) []byte {
+func (r *Report) AppendRow(dst []byte, key [][]byte, columns []*summary.Column, id uint32) []byte {
 	for i, column := range key {
 		dst = r.Format.appendText(r.startCell(dst, i), column)
 	}
 	cell := len(key)
-	for i := range summaries {
+	for _, column := range columns {
 		for j := range r.Statistics {
-			dst = r.appendResult(r.startCell(dst, cell), &r.Statistics[j], &summaries[i])
+			dst = r.appendResult(r.startCell(dst, cell), &r.Statistics[j], column, id)
 			cell++
 		}
 	}
@@ -102,8 +102,8 @@ func (r *Report) startCell(dst []byte, cell int) []byte {
 	return dst
 }
 
-func (r *Report) appendResult(dst []byte, statistic *summary.Statistic, s *summary.Summary) []byte {
-	switch result := statistic.Of(s); {
+func (r *Report) appendResult(dst []byte, statistic *summary.Statistic, column *summary.Column, id uint32) []byte {
+	switch result := statistic.Of(column, id); {
 	case !result.Defined():
 		return append(dst, r.Format.undefined...)
 	case r.Precision != Shortest && statistic.Spelling != summary.Whole:

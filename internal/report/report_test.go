@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"keystat/internal/batch"
 	"keystat/internal/decimal"
 	"keystat/internal/proptest"
 	"keystat/internal/summary"
@@ -20,7 +21,10 @@ var anyKey = proptest.Text(5, "a", "=", "+", "-", "@", " ", ",", `"`, `\`, "\t",
 
 func row(format, key string) []byte {
 	options := Options{Format: Formats[slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })], Statistics: summary.Statistics[:1]}
-	return New(options, 1, 1).AppendRow(nil, [][]byte{[]byte(key)}, []summary.Summary{{Count: 1, Sum: decimal.Int(1)}})
+	column := summary.NewColumn(summary.Spec{})
+	column.Resize(1)
+	_ = column.Add([]uint32{0}, &batch.Column{Numbers: decimal.Values{Words: []decimal.Word{{Coef: 1}}}}, nil)
+	return New(options, 1, 1).AppendRow(nil, [][]byte{[]byte(key)}, []*summary.Column{column}, 0)
 }
 
 func TestJSONLosesNoKeyBytes(t *testing.T) {

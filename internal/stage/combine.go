@@ -31,7 +31,7 @@ func Combine(inputs *source.List, out io.Writer) error {
 	lines := lineBuffer{out: out}
 	endGroup := func() {
 		group.loadSummaries(0, &e)
-		lines.text = e.appendPartial(lines.text, in.Shape.Parts)
+		lines.text = e.appendPartial(lines.text)
 		for _, column := range group.columns {
 			column.Clear(1)
 		}
@@ -43,7 +43,7 @@ func Combine(inputs *source.List, out io.Writer) error {
 			endGroup()
 		}
 		e.key = append(e.key[:0], in.Key...)
-		if err := group.merge(0, in.Summaries); err != nil {
+		if err := group.merge(0, in.Columns, 0); err != nil {
 			return in.Locate(err)
 		}
 		return lines.flushIfFull()

@@ -120,7 +120,7 @@ func (g *gatherer) mergeInto(shard int, ids []uint32, keys *keyset.Batch, e *ent
 	target := g.shared.tables[shard]
 	for i, id := range target.idsOf(keys) {
 		g.private.load(ids[i], e)
-		if err := target.merge(id, e.summaries); err != nil {
+		if err := target.merge(id, e.columns, e.id); err != nil {
 			return err
 		}
 	}

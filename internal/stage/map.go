@@ -3,6 +3,7 @@ package stage
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"keystat/internal/partial"
 	"keystat/internal/record"
@@ -32,7 +33,7 @@ type MapCounts struct {
 // Map reads records and writes partials. After an error, workers may go on
 // writing for a moment; PartialOutput.Abandon stops that.
 func Map(inputs *source.List, out io.Writer, o MapOptions) (MapCounts, error) {
-	shape := partial.Shape{Keys: max(len(o.Keys), 1), Values: max(len(o.Values), 1), Parts: o.Parts}
+	shape := partial.Shape{Keys: max(len(o.Keys), 1), Columns: slices.Repeat([]summary.Spec{{Parts: o.Parts}}, max(len(o.Values), 1))}
 	if o.BeforeOutput == nil {
 		o.BeforeOutput = func(bool) {}
 	}
@@ -81,7 +82,7 @@ func mapEach(inputs *source.List, out io.Writer, shape partial.Shape, o MapOptio
 		singles.addAt(ids, batch)
 		for _, id := range ids {
 			singles.load(id, &e)
-			lines.text = e.appendPartial(lines.text, shape.Parts)
+			lines.text = e.appendPartial(lines.text)
 		}
 		return lines.flushIfFull()
 	})

@@ -3,8 +3,10 @@ package stage
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 
+	"keystat/internal/decimal"
 	"keystat/internal/fault"
 	"keystat/internal/keyset"
 	"keystat/internal/partial"
@@ -68,7 +70,7 @@ func Reduce(inputs *source.List, out io.Writer, o ReduceOptions) (ReduceCounts, 
 		return ReduceCounts{}, err
 	}
 	if r.table == nil {
-		r.start(partial.Shape{Keys: max(len(o.Report.Keys), 1), Values: max(len(o.Report.Values), 1)}, held)
+		r.start(partial.Shape{Keys: max(len(o.Report.Keys), 1), Columns: make([]summary.Spec, max(len(o.Report.Values), 1))}, held)
 	}
 	err = r.results.finish(r.table, r.outOfOrder)
 	counts := r.results.written()
@@ -78,7 +80,7 @@ func Reduce(inputs *source.List, out io.Writer, o ReduceOptions) (ReduceCounts, 
 
 func (r *reducer) checkShape(shape partial.Shape) error {
 	for _, statistic := range r.Report.Statistics {
-		if statistic.Needs&^shape.Parts != 0 {
+		if !shape.Columns[0].Carries(statistic) {
 			return fault.BadPartial.Errorf("these partials do not carry what %s needs; run the mapper with --stats %s",
 				statistic.Name, strings.Join(summary.Names(r.Report.Statistics), ","))
 		}
@@ -86,8 +88,8 @@ func (r *reducer) checkShape(shape partial.Shape) error {
 	if n := len(r.Report.Keys); n > 0 && n != shape.Keys {
 		return fault.BadPartial.Errorf("--key lists %d column(s), but these partials have %d", n, shape.Keys)
 	}
-	if n := len(r.Report.Values); n > 0 && n != shape.Values {
-		return fault.BadPartial.Errorf("--value lists %d column(s), but these partials have %d", n, shape.Values)
+	if n := len(r.Report.Values); n > 0 && n != len(shape.Columns) {
+		return fault.BadPartial.Errorf("--value lists %d column(s), but these partials have %d", n, len(shape.Columns))
 	}
 	return nil
 }
@@ -96,7 +98,7 @@ func (r *reducer) start(shape partial.Shape, held *spool) {
 	workers, tableBytes := affordable(r.Threads, r.Memory)
 	r.results = newResults(r.ReduceOptions, shape, workers, held, r.out)
 	// Parts that no statistic reads are checked, but not kept.
-	shape.Parts = summary.Needs(r.Report.Statistics)
+	shape.Columns = slices.Repeat([]summary.Spec{summary.NewSpec(r.Report.Statistics, false, decimal.Decimal{})}, len(shape.Columns))
 	r.table = newTable(shape, tableBytes-r.results.reserve)
 }
 
@@ -109,7 +111,7 @@ func (r *reducer) add() (err error) {
 		r.lastKey = append(r.lastKey[:0], r.in.Key...)
 	}
 	r.partials++
-	if err := r.table.merge(r.lastID, r.in.Summaries); err != nil {
+	if err := r.table.merge(r.lastID, r.in.Columns, 0); err != nil {
 		return r.in.Locate(err)
 	}
 	return nil

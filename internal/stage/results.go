@@ -27,7 +27,7 @@ type results struct {
 }
 
 func newResults(o ReduceOptions, shape partial.Shape, workers int, held *spool, out io.Writer) *results {
-	r := &results{report: report.New(o.Report, shape.Keys, shape.Values), minCount: o.MinCount, held: held, out: out}
+	r := &results{report: report.New(o.Report, shape.Keys, len(shape.Columns)), minCount: o.MinCount, held: held, out: out}
 	if o.Top != AllKeys {
 		const rowBytes = 512
 		r.top, r.reserve, workers = report.NewTop(o.Top), min(o.Top, o.Memory/2/rowBytes)*rowBytes, 1
@@ -57,21 +57,21 @@ func (r *results) newRenderer() renderer {
 }
 
 func (w *rowRenderer) renderRow(dst []byte, e *entry) []byte {
-	if e.summaries[0].Count < w.minCount {
+	if e.columns[0].Count(e.id) < w.minCount {
 		return dst
 	}
 	w.key = partial.SplitKey(w.key[:0], e.key)
 	approximate := false
-	for i := range e.summaries {
-		approximate = approximate || e.summaries[i].Cut
+	for _, column := range e.columns {
+		approximate = approximate || column.Approximate(e.id) != 0
 	}
 	if w.top == nil {
 		w.count(approximate)
-		return w.report.AppendRow(dst, w.key, e.summaries)
+		return w.report.AppendRow(dst, w.key, e.columns, e.id)
 	}
 	if !w.topIsTooLarge() {
-		w.top.Offer(w.report.Statistics[0].Of(&e.summaries[0]), func() report.Row {
-			return report.Row{Line: w.report.AppendRow(nil, w.key, e.summaries), Approximate: approximate}
+		w.top.Offer(w.report.Statistics[0].Of(e.columns[0], e.id), func() report.Row {
+			return report.Row{Line: w.report.AppendRow(nil, w.key, e.columns, e.id), Approximate: approximate}
 		})
 	}
 	return dst

@@ -27,7 +27,7 @@ func newShards(out io.Writer, shape partial.Shape, workers, limit int, beforeOut
 		s.tables = append(s.tables, newTable(shape, limit/n))
 	}
 	s.emitter = newEmitter(out, workers, func() renderer {
-		return func(dst []byte, e *entry) []byte { return e.appendPartial(dst, shape.Parts) }
+		return func(dst []byte, e *entry) []byte { return e.appendPartial(dst) }
 	})
 	return s
 }

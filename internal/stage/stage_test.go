@@ -94,11 +94,11 @@ func TestAnySplitGivesTheRightBytes(t *testing.T) {
 	})
 	budget := rapid.SampledFrom([]int{1, 20_000, ample})
 	proptest.Check(t, func(t *rapid.T) {
-		statistics := rapid.SliceOfN(rapid.SampledFrom(summary.Statistics), 1, 4).Draw(t, "statistics")
+		statistics := rapid.SliceOfN(rapid.SampledFrom(summary.Statistics).Filter(func(s summary.Statistic) bool { return s.Reading == 0 }), 1, 4).Draw(t, "statistics")
 		lines := rapid.SliceOfN(line, 0, 80).Draw(t, "lines")
 		var partials string
 		for rest := rapid.Permutation(lines).Draw(t, "order"); len(rest) > 0; {
-			o := MapOptions{Parts: summary.Needs(statistics), NoCombine: rapid.Bool().Draw(t, "no-combine"),
+			o := MapOptions{Parts: needs(statistics), NoCombine: rapid.Bool().Draw(t, "no-combine"),
 				Memory: budget.Draw(t, "memory"), Threads: rapid.IntRange(1, 5).Draw(t, "threads")}
 			o.ChunkBytes, o.Weight = rapid.IntRange(1, 500).Draw(t, "chunk"), []record.Column{{Number: 3}}
 			size := rapid.IntRange(1, len(rest)).Draw(t, "split")
@@ -149,7 +149,7 @@ func TestManyKeys(t *testing.T) {
 	want := expected(lines, statistics)
 	for _, memory := range []int{300_000, 2 << 20, 512 << 20} {
 		var announced []bool
-		partials := mapped(t, strings.Join(lines, ""), MapOptions{Parts: summary.Needs(statistics), Memory: memory, Threads: 4,
+		partials := mapped(t, strings.Join(lines, ""), MapOptions{Parts: needs(statistics), Memory: memory, Threads: 4,
 			BeforeOutput: func(sorted bool) { announced = append(announced, sorted) }})
 		fits, inOrder := memory > ample, partials == sorted(partials)
 		if !slices.Equal(announced, []bool{fits}) || inOrder != fits || fits && partials != combined(t, partials) {
@@ -167,7 +167,7 @@ func TestQuantileStateCountsAgainstTheBudget(t *testing.T) {
 		fmt.Fprintf(&text, "k%d\t%d\n", i%200, i)
 	}
 	for name, wantSpills := range map[string]bool{"max": false, "median": true} {
-		partials := mapped(t, text.String(), MapOptions{Parts: summary.Needs(lookup(name)), Memory: 2 << 20, Threads: 1})
+		partials := mapped(t, text.String(), MapOptions{Parts: needs(lookup(name)), Memory: 2 << 20, Threads: 1})
 		if lines := strings.Count(partials, "\n"); lines > 200 != wantSpills {
 			t.Errorf("%s: %d partials for 200 keys", name, lines)
 		}
@@ -227,4 +227,11 @@ func TestALaterWriteDoesNotHideAFailedOne(t *testing.T) {
 			t.Errorf("%s returns %v", stage, err)
 		}
 	}
+}
+
+func needs(statistics []summary.Statistic) (parts summary.Parts) {
+	for _, statistic := range statistics {
+		parts |= statistic.Needs
+	}
+	return parts
 }

@@ -2,6 +2,7 @@
 package stage
 
 import (
+	seam "keystat/internal/batch"
 	"keystat/internal/decimal"
 	"keystat/internal/keyset"
 	"keystat/internal/partial"
@@ -21,8 +22,8 @@ type table struct {
 
 func newTable(shape partial.Shape, limit int) *table {
 	t := &table{limit: limit, perKey: keyset.KeyBytes + keyset.OrderBytes}
-	for range shape.Values {
-		t.columns = append(t.columns, summary.NewColumn(shape.Parts))
+	for _, spec := range shape.Columns {
+		t.columns = append(t.columns, summary.NewColumn(spec))
 	}
 	t.resize(1)
 	for _, column := range t.columns {
@@ -96,13 +97,13 @@ func (t *table) addAt(ids []uint32, batch *record.Batch) {
 		weights = &batch.Numbers[len(t.columns)]
 	}
 	for i, column := range t.columns {
-		column.Add(ids, &batch.Numbers[i], weights)
+		_ = column.Add(ids, &seam.Column{Numbers: batch.Numbers[i]}, weights) // only --exact has a limit
 	}
 }
 
-func (t *table) merge(id uint32, summaries []summary.Summary) error {
+func (t *table) merge(id uint32, from []*summary.Column, fromID uint32) error {
 	for i, column := range t.columns {
-		if err := column.Merge(id, &summaries[i]); err != nil {
+		if err := column.Merge(id, from[i], fromID); err != nil {
 			return err
 		}
 	}
@@ -118,8 +119,9 @@ func (t *table) prefetch(ids []uint32) {
 
 // entry is one key and its summaries, in memory that is reused.
 type entry struct {
-	key       []byte
-	summaries []summary.Summary
+	key     []byte
+	columns []*summary.Column
+	id      uint32
 }
 
 func (t *table) load(id uint32, e *entry) {
@@ -131,14 +133,9 @@ func (t *table) load(id uint32, e *entry) {
 }
 
 func (t *table) loadSummaries(id uint32, e *entry) {
-	if e.summaries == nil {
-		e.summaries = slab.Private[summary.Summary](len(t.columns))
-	}
-	for i, column := range t.columns {
-		column.Load(id, &e.summaries[i])
-	}
+	e.columns, e.id = t.columns, id
 }
 
-func (e *entry) appendPartial(dst []byte, parts summary.Parts) []byte {
-	return partial.AppendSummaries(append(dst, e.key...), e.summaries, parts)
+func (e *entry) appendPartial(dst []byte) []byte {
+	return partial.AppendSummaries(append(dst, e.key...), e.columns, e.id)
 }

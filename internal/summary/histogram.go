@@ -9,150 +9,134 @@ import (
 	"keystat/internal/slab"
 )
 
-// ExactValues is the most distinct values for which quantiles are exact.
-const ExactValues = 1000
+// histogram counts each distinct value of one key. Once it is cut, it counts
+// values by their first three digits.
+//
+// Its bins are a hash table, which is never full, or else a list in ascending
+// order, which is. Counting turns a list into a table, and sort turns it back.
+type histogram struct {
+	bins []bin
+	long *longValues
+	used int32
+	salt uint16 // differs between tables, or else merging one into another would fill it from one end
+	cut  bool
+}
 
-// histograms is the part that quantiles are read from.
-type histograms struct {
-	all       []histogram
+type bin struct {
+	value decimal.Word // reduced, or three digits, or a stand-in for a long value
+	count int64        // 0 marks a free bin
+}
+
+// longValues holds the values that no word does. A word with longExp stands for values[Coef].
+type longValues struct {
+	values    []decimal.Decimal
+	indexes   map[string]int64 // by spelling
+	textBytes int              // of the spellings
 	heapBytes int
 }
 
-func (hs *histograms) Resize(n int) { hs.all = slab.Resize(hs.all, n) }
+const longExp = 1 << 28
 
-func (hs *histograms) Clear(n int) {
-	clear(hs.all[:n])
-	hs.heapBytes = 0
-}
+var binSeed = rand.Uint64()
 
-func (hs *histograms) Bytes() int { return slab.Bytes(hs.all) + hs.heapBytes }
-
-func (hs *histograms) add(ids []uint32, values, _ *decimal.Values) {
-	slab.Prefetch(hs.all, ids)
-	for i, id := range ids {
-		if value, present := values.At(i); present {
-			h := &hs.all[id]
-			before := h.bytes()
-			h.count(value, 1)
-			hs.heapBytes += h.bytes() - before
-		}
+func (h *histogram) bytes() int {
+	if h.long != nil {
+		return slab.Bytes(h.bins) + h.long.heapBytes
 	}
+	return slab.Bytes(h.bins)
 }
 
-func (hs *histograms) merge(id uint32, s *Summary) {
-	h := &hs.all[id]
-	before := h.bytes()
-	if s.Cut && !h.cut {
-		h.cutValues()
-	}
-	for _, bin := range s.Bins {
-		h.count(bin.Value, bin.Count)
-	}
-	hs.heapBytes += h.bytes() - before
-}
-
-func (hs *histograms) load(id uint32, s *Summary) {
-	h := &hs.all[id]
-	s.Bins, s.Cut = h.appendBins(s.Bins[:0]), h.cut
-	slices.SortFunc(s.Bins, func(a, b Bin) int { return a.Value.Cmp(b.Value) })
-}
-
-// histogram counts each distinct value. Past ExactValues of them it is cut for
-// good: it then counts values by their first three digits. Whether it is cut,
-// and what it holds, depends only on the values, not on their order or grouping.
-type histogram struct {
-	slots    []slot         // open addressing; the length is a power of two
-	big      map[string]Bin // values that no word holds, by canonical spelling
-	used     int32
-	bigBytes int32
-	cut      bool
-}
-
-type slot struct {
-	value decimal.Word
-	count int64 // 0 marks a free slot
-}
-
-var slotSeed = rand.Uint64()
-
-func (h *histogram) bytes() int { return slab.Bytes(h.slots) + int(h.bigBytes) }
-
-func (h *histogram) count(value decimal.Decimal, times int64) {
+// word returns what stands for a value in a bin.
+func (h *histogram) word(value decimal.Decimal) decimal.Word {
 	if h.cut {
-		h.countWord(value.ThreeDigits(), times)
-		return
+		return value.ThreeDigits()
 	}
 	if word, fits := value.Reduced(); fits {
-		h.countWord(word, times)
-	} else {
-		h.countBig(value, times)
+		return word
 	}
-	if int(h.used)+len(h.big) > ExactValues {
-		h.cutValues()
+	const mapBytes, entryBytes = 512, 112
+	if h.long == nil {
+		h.long = &longValues{indexes: map[string]int64{}, heapBytes: mapBytes}
 	}
+	long, spelling := h.long, value.String()
+	index, seen := long.indexes[spelling]
+	if !seen {
+		index = int64(len(long.values))
+		long.indexes[spelling] = index
+		long.values = append(long.values, value)
+		long.textBytes += len(spelling)
+		long.heapBytes += entryBytes + len(spelling) + value.HeapBytes()
+	}
+	return decimal.Word{Coef: index, Exp: longExp}
 }
 
-func (h *histogram) countWord(value decimal.Word, times int64) {
-	if int(h.used)*4 >= len(h.slots)*3 {
+// value is the inverse of word.
+func (h *histogram) value(word decimal.Word) decimal.Decimal {
+	if word.Exp == longExp {
+		return h.long.values[word.Coef]
+	}
+	return word.Decimal()
+}
+
+func (h *histogram) count(value decimal.Word, times int64) {
+	if int(h.used)*4 >= len(h.bins)*3 {
 		h.grow()
 	}
-	hi, lo := bits.Mul64(uint64(value.Coef)^uint64(value.Exp)<<48^slotSeed, 0x9e3779b97f4a7c15)
-	mask := uint64(len(h.slots) - 1)
+	key := uint64(value.Coef) ^ uint64(value.Exp)<<48 ^ binSeed
+	hi, lo := bits.Mul64(key, 0x9e3779b97f4a7c15+uint64(h.salt)<<33)
+	mask := uint64(len(h.bins) - 1)
 	for at := (hi ^ lo>>32) & mask; ; at = (at + 1) & mask {
-		s := &h.slots[at]
-		if s.count == 0 {
-			s.value = value
+		b := &h.bins[at]
+		if b.count == 0 {
+			b.value = value
 			h.used++
 		}
-		if s.value == value {
-			s.count += times
+		if b.value == value {
+			b.count += times
 			return
 		}
 	}
 }
 
+// grow moves the bins to a table that has room for more.
 func (h *histogram) grow() {
-	old := h.slots
-	h.slots, h.used = make([]slot, max(2*len(old), 4)), 0
-	for _, s := range old {
-		if s.count != 0 {
-			h.countWord(s.value, s.count)
+	old := h.bins
+	h.bins = make([]bin, max(1<<bits.Len(uint(h.used)*4/3), 4))
+	h.used, h.salt = 0, uint16(rand.Uint32())
+	for _, b := range old {
+		if b.count != 0 {
+			h.count(b.value, b.count)
 		}
 	}
-}
-
-func (h *histogram) countBig(value decimal.Decimal, times int64) {
-	const mapBytes, entryBytes = 512, 112
-	if h.big == nil {
-		h.big, h.bigBytes = map[string]Bin{}, mapBytes
-	}
-	spelling := value.String()
-	bin, seen := h.big[spelling]
-	if !seen {
-		bin.Value = value
-		h.bigBytes += int32(entryBytes + len(spelling) + value.HeapBytes())
-	}
-	bin.Count += times
-	h.big[spelling] = bin
 }
 
 func (h *histogram) cutValues() {
-	bins := h.appendBins(nil)
+	old := *h
 	*h = histogram{cut: true}
-	for _, bin := range bins {
-		h.count(bin.Value, bin.Count)
+	for _, b := range old.bins {
+		if b.count != 0 {
+			h.count(old.value(b.value).ThreeDigits(), b.count)
+		}
 	}
 }
 
-func (h *histogram) appendBins(bins []Bin) []Bin {
-	bins = slices.Grow(bins, int(h.used)+len(h.big))
-	for _, s := range h.slots {
-		if s.count != 0 {
-			bins = append(bins, Bin{s.value.Decimal(), s.count})
-		}
+func (h *histogram) isSorted() bool { return int(h.used) == len(h.bins) }
+
+// sort makes the bins a list, in the memory that they have.
+func (h *histogram) sort() {
+	if h.isSorted() {
+		return
 	}
-	for _, bin := range h.big {
-		bins = append(bins, bin)
+	h.bins = slices.DeleteFunc(h.bins, func(b bin) bool { return b.count == 0 })
+	if h.long != nil {
+		slices.SortFunc(h.bins, func(a, b bin) int { return h.value(a.value).Cmp(h.value(b.value)) })
+	} else {
+		slices.SortFunc(h.bins, func(a, b bin) int { return a.value.Cmp(b.value) })
 	}
-	return bins
+}
+
+// push adds a bin to a list. Its value must be above all others.
+func (h *histogram) push(value decimal.Decimal, count int64) {
+	h.bins = append(h.bins, bin{h.word(value), count})
+	h.used++
 }

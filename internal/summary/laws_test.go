@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"keystat/internal/batch"
 	"keystat/internal/decimal"
 	"keystat/internal/partial"
 	"keystat/internal/proptest"
@@ -40,16 +41,14 @@ func pairs() *rapid.Generator[[]pair] {
 // job makes, merges and reads the partials of one list of parts.
 type job struct {
 	rapid.TB
-	parts summary.Parts
+	spec summary.Spec
 }
 
 func (j job) write(fill func(*summary.Column)) string {
-	column := summary.NewColumn(j.parts)
+	column := summary.NewColumn(j.spec)
 	column.Resize(1)
 	fill(column)
-	summaries := make([]summary.Summary, 1)
-	column.Load(0, &summaries[0])
-	return string(partial.AppendSummaries([]byte("key"), summaries, j.parts))
+	return string(partial.AppendSummaries([]byte("key"), []*summary.Column{column}, 0))
 }
 
 func (j job) of(pairs []pair) string {
@@ -60,22 +59,24 @@ func (j job) of(pairs []pair) string {
 		weight, err := decimal.Parse([]byte(p.weight), '.')
 		weights.Append(weight, err == nil)
 	}
-	return j.write(func(column *summary.Column) { column.Add(make([]uint32, len(pairs)), &values, &weights) })
+	return j.write(func(column *summary.Column) {
+		_ = column.Add(make([]uint32, len(pairs)), &batch.Column{Numbers: values}, &weights)
+	})
 }
 
-func (j job) read(line string) *summary.Summary {
+func (j job) read(line string) *summary.Column {
 	var in partial.Reader
 	in.Start("partial", strings.NewReader(line))
 	if found, err := in.Next(); !found {
 		j.Fatalf("cannot read %q: %v", line, err)
 	}
-	return &in.Summaries[0]
+	return in.Columns[0]
 }
 
 func (j job) merge(lines ...string) string {
 	return j.write(func(column *summary.Column) {
 		for _, line := range lines {
-			if err := column.Merge(0, j.read(line)); err != nil {
+			if err := column.Merge(0, j.read(line), 0); err != nil {
 				j.Fatal(err)
 			}
 		}
@@ -85,7 +86,9 @@ func (j job) merge(lines ...string) string {
 func forEachStatistic(t *testing.T, property func(*rapid.T, job, summary.Statistic)) {
 	for _, statistic := range summary.Statistics {
 		t.Run(statistic.Name, func(t *testing.T) {
-			proptest.Check(t, func(t *rapid.T) { property(t, job{t, statistic.Needs}, statistic) })
+			proptest.Check(t, func(t *rapid.T) {
+				property(t, job{t, summary.Spec{Reading: statistic.Reading, Parts: statistic.Needs}}, statistic)
+			})
 		})
 	}
 }
@@ -128,7 +131,7 @@ func TestStatisticsAgreeWithTheOracle(t *testing.T) {
 	forEachStatistic(t, func(t *rapid.T, j job, statistic summary.Statistic) {
 		drawn := pairs().Draw(t, "pairs")
 		drawn = drawn[:min(len(drawn), 60)]
-		if got, want := spell(statistic.Of(j.read(j.of(drawn))), 450), proptest.Fixed(oracle(statistic.Name, drawn), 450); got != want {
+		if got, want := spell(statistic.Of(j.read(j.of(drawn)), 0), 450), proptest.Fixed(oracle(statistic.Name, drawn), 450); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 	})
@@ -144,13 +147,13 @@ func generated(n int, value func(random *rand.Rand, i int) float64) (pairs []pai
 
 func TestQuantilesAreExactUpToTheLimit(t *testing.T) {
 	statistic, _ := summary.Lookup("p33.3")
-	j := job{t, statistic.Needs}
+	j := job{t, summary.Spec{Reading: statistic.Reading, Parts: statistic.Needs}}
 	for _, distinct := range []int{summary.ExactValues, summary.ExactValues + 1} {
 		drawn := generated(3000, func(_ *rand.Rand, i int) float64 { return 100_000 + float64(i%distinct) })
 		s := j.read(j.of(drawn))
-		exact := spell(statistic.Of(s), 9) == proptest.Fixed(oracle("p33.3", drawn), 9)
-		if want := distinct <= 1000; exact != want || s.Cut == want {
-			t.Errorf("with %d distinct values: exact %v, cut %v", distinct, exact, s.Cut)
+		exact := spell(statistic.Of(s, 0), 9) == proptest.Fixed(oracle("p33.3", drawn), 9)
+		if want := distinct <= 1000; exact != want || (s.Approximate(0) != 0) == want {
+			t.Errorf("with %d distinct values: exact %v, cut %v", distinct, exact, (s.Approximate(0) != 0))
 		}
 	}
 }
@@ -167,14 +170,14 @@ func TestLargeQuantilesKeepToTheirBound(t *testing.T) {
 		// With this many values, each percentile below falls on one of them.
 		drawn := generated(5001, value)
 		median, _ := summary.Lookup("median")
-		j := job{t, median.Needs}
+		j := job{t, summary.Spec{Parts: median.Needs}}
 		s, least, greatest := j.read(j.of(drawn)), oracle("min", drawn), oracle("max", drawn)
 		for _, percent := range []string{"p0", "p0.1", "p25", "p50", "p95", "p99.9", "p100"} {
 			statistic, _ := summary.Lookup(percent)
-			got, want := proptest.Rat(spell(statistic.Of(s), 40)), oracle(percent, drawn)
+			got, want := proptest.Rat(spell(statistic.Of(s, 0), 40)), oracle(percent, drawn)
 			miss, bound := new(big.Rat).Sub(got, want), new(big.Rat).Mul(want, big.NewRat(5, 1000))
-			if !s.Cut || miss.Abs(miss).Cmp(bound.Abs(bound)) > 0 || got.Cmp(least) < 0 || got.Cmp(greatest) > 0 {
-				t.Errorf("%s: %s is %s, want near %s (cut: %v)", name, percent, got.FloatString(9), want.FloatString(9), s.Cut)
+			if !(s.Approximate(0) != 0) || miss.Abs(miss).Cmp(bound.Abs(bound)) > 0 || got.Cmp(least) < 0 || got.Cmp(greatest) > 0 {
+				t.Errorf("%s: %s is %s, want near %s (cut: %v)", name, percent, got.FloatString(9), want.FloatString(9), (s.Approximate(0) != 0))
 			}
 		}
 	}
@@ -182,9 +185,9 @@ func TestLargeQuantilesKeepToTheirBound(t *testing.T) {
 
 func TestQuantileStateStopsGrowing(t *testing.T) {
 	median, _ := summary.Lookup("median")
-	j := job{t, median.Needs}
+	j := job{t, summary.Spec{Parts: median.Needs}}
 	s := j.read(j.of(generated(100_000, func(r *rand.Rand, _ int) float64 { return 1 + 8.99*r.Float64() })))
-	if len(s.Bins) > 900 {
-		t.Errorf("values within one power of ten take %d bins", len(s.Bins))
+	if strings.Count(string(s.Append(nil, 0)), ":") > 900 {
+		t.Errorf("values within one power of ten take %d bins", strings.Count(string(s.Append(nil, 0)), ":"))
 	}
 }

@@ -1,6 +1,9 @@
 package summary
 
-import "keystat/internal/decimal"
+import (
+	"keystat/internal/batch"
+	"keystat/internal/decimal"
+)
 
 // Part is a piece of state that a summary may carry beside its sum and count.
 type Part int
@@ -12,26 +15,64 @@ const (
 	Squares
 	WeightedSum
 	Weight
-	Quantiles // the one part that is not a single number
+	Quantiles
+	partCount
 )
 
-var partTable = [...]struct {
+// setting is a flag that shapes a part's state, so that partials must carry it.
+type setting int
+
+const (
+	noSetting setting = iota
+	exactSetting
+	gapSetting
+)
+
+var partTable = [partCount]struct {
 	name     string
-	newState func() partState
+	setting  setting
+	newState func(Spec) state
 }{
-	Min:         {"min", func() partState { return &extremes{part: Min, better: -1} }},
-	Max:         {"max", func() partState { return &extremes{part: Max, better: 1} }},
-	Squares:     {"sq", func() partState { return &totals{part: Squares, addTerms: addSquares} }},
-	WeightedSum: {"wsum", func() partState { return &totals{part: WeightedSum, addTerms: (*decimal.Sums).AddProducts} }},
-	Weight:      {"w", func() partState { return &totals{part: Weight, addTerms: addWeights} }},
-	Quantiles:   {"q", func() partState { return &histograms{} }},
+	Min:         {"min", noSetting, newLeast},
+	Max:         {"max", noSetting, newGreatest},
+	Squares:     {"sq", noSetting, newSquares},
+	WeightedSum: {"wsum", noSetting, newWeightedSums},
+	Weight:      {"w", noSetting, newWeights},
+	Quantiles:   {"q", exactSetting, newHistograms},
+}
+
+// state is one part of all the summaries of a Column. Its methods mean what Column's do.
+type state interface {
+	Resize(n int)
+	Clear(n int)
+	Bytes() int
+	Prefetch(ids []uint32)
+
+	add(ids []uint32, values *batch.Column, weights *decimal.Values) error
+	// merge takes the same part of another column. The summary there has values.
+	merge(id uint32, from state, fromID uint32) error
+
+	// appendText adds what follows the part's name and its equals sign.
+	appendText(dst []byte, id uint32) []byte
+	// read replaces the state at id 0, for a summary of count values, and returns the byte after it.
+	read(in Tokens, count int64) (stop byte, err error)
+	// contradiction says why no values could have given the state just read, as far as a statistic would show it.
+	contradiction(c *Column) error
+
+	// appendBinary and mergeBinary are called only for summaries that have values.
+	appendBinary(dst []byte, id uint32) []byte
+	mergeBinary(id uint32, data []byte) (rest []byte, err error)
+}
+
+// growing is a state whose size depends on the values.
+type growing interface {
+	// check returns an error if a summary's part is past the limit of what readers take.
+	check(id uint32) error
+	approximate(id uint32) Approximations
 }
 
 // String returns the part's name in a partial.
 func (p Part) String() string { return partTable[p].name }
-
-// NeedsValues reports whether the part is undefined for a summary of no values.
-func (p Part) NeedsValues() bool { return p == Min || p == Max }
 
 // Parts is a set of parts.
 type Parts uint
@@ -58,13 +99,22 @@ func (set Parts) All(yield func(Part) bool) {
 	}
 }
 
-// Complete reports whether some list of statistics carries exactly these parts.
-func (set Parts) Complete() bool {
-	var used Parts
-	for _, statistic := range Statistics {
-		if statistic.Needs&^set == 0 {
-			used |= statistic.Needs
+// Names returns the parts' names, in order.
+func (set Parts) Names() (names []string) {
+	for part := range set.All {
+		names = append(names, part.String())
+	}
+	return names
+}
+
+func (set Parts) use(s setting) bool {
+	for part := range set.All {
+		if partTable[part].setting == s {
+			return true
 		}
 	}
-	return used == set
+	return false
 }
+
+// NeedsWeights reports whether adding to these parts takes a column of weights.
+func NeedsWeights(parts Parts) bool { return parts.Has(Weight) }

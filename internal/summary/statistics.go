@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"keystat/internal/batch"
 	"keystat/internal/decimal"
 	"keystat/internal/fault"
 )
@@ -23,24 +24,27 @@ const (
 type Statistic struct {
 	Name     string
 	Help     string
+	Reading  batch.Reading
 	Needs    Parts
 	Spelling Spelling
-	Of       func(*Summary) decimal.Real
+	Of       func(c *Column, id uint32) decimal.Real
 }
 
 // Statistics is the one table behind names, help, validation and the state
 // that a job carries. Its last entry stands for every percentile.
 var Statistics = []Statistic{
-	{"count", "number of values that are not missing", 0, Whole, count},
-	{"sum", "sum", 0, Exact, sum},
-	{"min", "least value", partsOf(Min), Exact, extreme(Min)},
-	{"max", "greatest value", partsOf(Max), Exact, extreme(Max)},
-	{"mean", "arithmetic mean", 0, Double, mean},
-	{"wmean", "mean weighted by the --weight column", partsOf(WeightedSum, Weight), Double, weightedMean},
-	{"var", "sample variance (divides by n-1)", partsOf(Squares), Double, variance(1)},
-	{"stddev", "sample standard deviation", partsOf(Squares), Double, root(variance(1))},
-	{"pvar", "population variance (divides by n)", partsOf(Squares), Double, variance(0)},
-	{"pstddev", "population standard deviation", partsOf(Squares), Double, root(variance(0))},
+	{"count", "number of values that are not missing", batch.Numbers, 0, Whole, count},
+	{"sum", "sum", batch.Numbers, 0, Exact, sum},
+	{"min", "least value", batch.Numbers, partsOf(Min), Exact, extreme(Min)},
+	{"max", "greatest value", batch.Numbers, partsOf(Max), Exact, extreme(Max)},
+	{"range", "max minus min", batch.Numbers, partsOf(Min, Max), Exact, valueRange},
+	{"mean", "arithmetic mean", batch.Numbers, 0, Double, mean},
+	{"wmean", "mean weighted by the --weight column", batch.Numbers, partsOf(WeightedSum, Weight), Double, weightedMean},
+	{"var", "sample variance (divides by n-1)", batch.Numbers, partsOf(Squares), Double, variance(1)},
+	{"stddev", "sample standard deviation", batch.Numbers, partsOf(Squares), Double, root(variance(1))},
+	{"pvar", "population variance (divides by n)", batch.Numbers, partsOf(Squares), Double, variance(0)},
+	{"pstddev", "population standard deviation", batch.Numbers, partsOf(Squares), Double, root(variance(0))},
+	{"rows", "number of records; needs no value column", batch.Rows, 0, Whole, count},
 	percentile("median", "the same as p50", decimal.Int(50)),
 	percentile("p95", "a percentile; any from p0 to p100 will do, such as p99.9", decimal.Int(95)),
 }
@@ -56,7 +60,8 @@ func Lookup(name string) (Statistic, error) {
 			return percentile(lower, "", percent), nil
 		}
 	}
-	return Statistic{}, fault.Usage.Errorf("unknown statistic %s; the known ones are %s and any other percentile from p0 to p100",
+	return Statistic{}, fault.Usage.Errorf(
+		"unknown statistic %s; the known ones are %s and any other percentile from p0 to p100",
 		fault.Excerpt(name), strings.Join(Names(Statistics), ", "))
 }
 
@@ -69,48 +74,46 @@ func Names(statistics []Statistic) []string {
 	return names
 }
 
-// Needs returns the parts that a job must carry for these statistics.
-func Needs(statistics []Statistic) (parts Parts) {
-	for _, statistic := range statistics {
-		parts |= statistic.Needs
-	}
-	return parts
+func count(c *Column, id uint32) decimal.Real { return decimal.Int(c.Count(id)).Real() }
+
+func sum(c *Column, id uint32) decimal.Real { return c.sums.Total(id).Real() }
+
+func mean(c *Column, id uint32) decimal.Real {
+	return decimal.Quotient(c.sums.Total(id), decimal.Int(c.sums.Count(id)))
 }
 
-func count(s *Summary) decimal.Real { return decimal.Int(s.Count).Real() }
-
-func sum(s *Summary) decimal.Real { return s.Sum.Real() }
-
-func mean(s *Summary) decimal.Real { return decimal.Quotient(s.Sum, decimal.Int(s.Count)) }
-
-func weightedMean(s *Summary) decimal.Real {
-	return decimal.Quotient(s.Numbers[WeightedSum], s.Numbers[Weight])
+func weightedMean(c *Column, id uint32) decimal.Real {
+	return decimal.Quotient(c.total(WeightedSum, id), c.total(Weight, id))
 }
 
-func extreme(part Part) func(*Summary) decimal.Real {
-	return func(s *Summary) decimal.Real {
-		if s.Count == 0 {
+func extreme(part Part) func(*Column, uint32) decimal.Real {
+	return func(c *Column, id uint32) decimal.Real {
+		if c.Count(id) == 0 {
 			return decimal.Real{}
 		}
-		return s.Numbers[part].Real()
+		return c.extreme(part, id).Real()
 	}
 }
 
-// scatter is n·Σx² − (Σx)². Floats lose every digit to this subtraction; exact decimals lose none.
-func (s *Summary) scatter() decimal.Decimal {
-	return decimal.Int(s.Count).Mul(s.Numbers[Squares]).Sub(s.Sum.Mul(s.Sum))
+func valueRange(c *Column, id uint32) decimal.Real {
+	if c.Count(id) == 0 {
+		return decimal.Real{}
+	}
+	return c.extreme(Max, id).Sub(c.extreme(Min, id)).Real()
 }
 
-func variance(lostDegrees int64) func(*Summary) decimal.Real {
-	return func(s *Summary) decimal.Real {
-		return decimal.Quotient(s.scatter(), decimal.Int(s.Count).Mul(decimal.Int(s.Count-lostDegrees)))
+func variance(lostDegrees int64) func(*Column, uint32) decimal.Real {
+	return func(c *Column, id uint32) decimal.Real {
+		n := c.Count(id)
+		return decimal.Quotient(c.scatter(id), decimal.Int(n).Mul(decimal.Int(n-lostDegrees)))
 	}
 }
 
-func root(of func(*Summary) decimal.Real) func(*Summary) decimal.Real {
-	return func(s *Summary) decimal.Real { return of(s).Sqrt() }
+func root(of func(*Column, uint32) decimal.Real) func(*Column, uint32) decimal.Real {
+	return func(c *Column, id uint32) decimal.Real { return of(c, id).Sqrt() }
 }
 
 func percentile(name, help string, percent decimal.Decimal) Statistic {
-	return Statistic{name, help, partsOf(Min, Max, Quantiles), Double, func(s *Summary) decimal.Real { return quantile(s, percent) }}
+	of := func(c *Column, id uint32) decimal.Real { return c.quantile(id, percent) }
+	return Statistic{name, help, batch.Numbers, partsOf(Min, Max, Quantiles), Double, of}
 }

@@ -1,0 +1,224 @@
+package summary
+
+import (
+	"errors"
+
+	"keystat/internal/batch"
+	"keystat/internal/decimal"
+	"keystat/internal/fault"
+)
+
+var errValuesWithoutCount = errors.New("a count of 0 stands beside values")
+
+func contradicts(reason error) error {
+	return fault.BadPartial.Errorf("the summary contradicts itself: %w", reason)
+}
+
+// Parser reads the summaries of one value column of partials, one after another.
+type Parser struct {
+	// Column holds the summary last read, at id 0, and has the spec that it spelled.
+	Column *Column
+	// Changed says that this spec may differ from that of the summary before.
+	Changed bool
+
+	in   Tokens
+	stop byte   // the byte after the last token
+	name []byte // the name of the next setting or part, or nil at the summary's end
+}
+
+// NewParser returns a parser that reads from some tokens.
+func NewParser(in Tokens) *Parser {
+	p := &Parser{Column: NewColumn(Spec{}), in: in}
+	p.Column.Resize(1)
+	return p
+}
+
+// Parse reads a summary, given the word before its slash, and returns the tab or line end after it.
+func (p *Parser) Parse(head []byte) (stop byte, err error) {
+	reading, sum, err := parseHead(head)
+	if err != nil {
+		return 0, err
+	}
+	count, stop, err := readCount(p.in)
+	if err != nil {
+		return 0, err
+	}
+	c := p.Column
+	p.Changed = false
+	plain := reading == c.spec.Reading && c.spec.Parts == 0 && len(c.settings) == 0 && (stop == '\n' || stop == '\t')
+	if !plain || count == 0 {
+		p.stop = stop
+		err = p.parseRest(reading, sum, count)
+		return p.stop, err
+	}
+	c.setTotal(sum, count)
+	return stop, nil
+}
+
+func parseHead(head []byte) (batch.Reading, decimal.Decimal, error) {
+	if len(head) > 0 && head[0] > '9' {
+		for reading, name := range readingNames {
+			if string(head) == name {
+				return batch.Reading(reading), decimal.Decimal{}, nil
+			}
+		}
+	}
+	sum, err := parseNumber(head)
+	return batch.Numbers, sum, err
+}
+
+func (c *Column) setTotal(sum decimal.Decimal, count int64) {
+	if c.hasSums() {
+		c.sums.Clear(1)
+		c.sums.Put(0, sum, count)
+	} else {
+		c.counts[0] = count
+	}
+}
+
+// parseRest reads all that follows the count, and checks the whole.
+func (p *Parser) parseRest(reading batch.Reading, sum decimal.Decimal, count int64) error {
+	c := p.Column
+	spec, err := p.parseSettings(reading)
+	if err != nil {
+		return err
+	}
+	if spec.Parts = c.spec.Parts; spec != c.spec {
+		spec.Parts = 0
+		*c = *NewColumn(spec)
+		c.Resize(1)
+		p.Changed = true
+	}
+	c.setTotal(sum, count)
+	if spec.Parts, err = p.parseParts(count); err != nil {
+		return err
+	}
+	if p.stop != '\t' && p.stop != '\n' {
+		return fault.BadPartial.Errorf("unexpected %q in a summary", p.stop)
+	}
+	if spec.Parts != c.spec.Parts || spec.Parts == 0 {
+		if err := spec.validate(); err != nil {
+			return err
+		}
+		p.Changed = p.Changed || spec.Parts != c.spec.Parts
+		c.carry(spec.Parts)
+	}
+	if err := c.contradiction(); err != nil {
+		return contradicts(err)
+	}
+	return nil
+}
+
+// nextName reads the name of a setting or part, if one follows.
+func (p *Parser) nextName() error {
+	if p.name = nil; p.stop != ' ' {
+		return nil
+	}
+	word, stop, err := p.in.Word()
+	if err == nil && (stop != '=' || len(word) == 0) {
+		return errUnknownPart(word)
+	}
+	p.name = word
+	return err
+}
+
+func errUnknownPart(name []byte) error {
+	return fault.BadPartial.Errorf("unknown part %s; was this written by a later version of keystat?", fault.Excerpt(name))
+}
+
+func (p *Parser) parseSettings(reading batch.Reading) (Spec, error) {
+	spec := Spec{Reading: reading}
+	err := p.nextName()
+	for _, name := range [...]string{itemName, exactName, gapName} {
+		if err != nil || string(p.name) != name {
+			continue
+		}
+		var value []byte
+		if value, p.stop, err = p.in.Word(); err != nil {
+			break
+		}
+		if !spec.set(name, value, p.Column.spec.Item) {
+			return spec, fault.BadPartial.Errorf("%s is not a value of %s", fault.Excerpt(value), name)
+		}
+		err = p.nextName()
+	}
+	return spec, err
+}
+
+// set takes one setting, and reports whether its value is valid. The last line's item need not be checked again.
+func (s *Spec) set(name string, value []byte, lastItem string) bool {
+	switch name {
+	case itemName:
+		if s.Item = lastItem; string(value) == lastItem {
+			return len(value) > 0
+		}
+		s.Item = string(value)
+		return isTag(value)
+	case exactName:
+		s.Exact = true
+		return string(value) == exactValue
+	}
+	gap, isNumber := decimal.ParseCanonical(value)
+	word, fits := gap.Reduced()
+	s.Gap = word
+	return isNumber && fits && gap.Sign() > 0
+}
+
+func (p *Parser) parseParts(count int64) (parts Parts, err error) {
+	c := p.Column
+	for p.name != nil {
+		part, err := partNamed(p.name, parts)
+		if err != nil {
+			return 0, err
+		}
+		parts = parts.With(part)
+		if c.states[part] == nil {
+			c.states[part] = partTable[part].newState(c.spec)
+			c.states[part].Resize(1)
+		}
+		if p.stop, err = c.states[part].read(p.in, count); err != nil {
+			return 0, err
+		}
+		if err := p.nextName(); err != nil {
+			return 0, err
+		}
+	}
+	return parts, nil
+}
+
+// partNamed finds a part, which must come after all those seen.
+func partNamed(name []byte, seen Parts) (Part, error) {
+	for part := range partCount {
+		if string(name) != part.String() {
+			continue
+		}
+		if seen>>part != 0 {
+			return 0, fault.BadPartial.Errorf("the part %s is repeated or out of order", part)
+		}
+		return part, nil
+	}
+	return 0, errUnknownPart(name)
+}
+
+// validate refuses a spec that no job has.
+func (s Spec) validate() error {
+	switch complete := s.complete(); {
+	case !complete && s.Reading == batch.Numbers && s.Parts>>(Quantiles+1) == 0:
+		return fault.BadPartial.Errorf("a part is missing: wsum and w go together, and q needs min and max")
+	case !complete, s.Exact && !s.Parts.use(exactSetting), s.Gap.Coef != 0 && !s.Parts.use(gapSetting):
+		return fault.BadPartial.Errorf("no statistic has a summary of the form %v", s)
+	}
+	return nil
+}
+
+func (c *Column) contradiction() error {
+	if c.hasSums() && c.Count(0) == 0 && c.sums.Total(0).Sign() != 0 {
+		return errValuesWithoutCount
+	}
+	for _, part := range c.parts {
+		if err := c.states[part].contradiction(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
