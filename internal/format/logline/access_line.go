@@ -1,0 +1,141 @@
+package logline
+
+import (
+	"errors"
+
+	"keystat/internal/format/perline"
+)
+
+const notAccess = "is not a line of an access log: "
+
+var (
+	errNoStart    = errors.New(notAccess + `it does not start as ip - user [time] "request"; --log-format reads other logs`)
+	errNoStatus   = errors.New(notAccess + "a status and a size must follow the request; --log-format reads other logs")
+	errUnclosed   = errors.New("has a quote that is never closed, so the line may be cut short")
+	errAfterQuote = errors.New("has text right after a closing quote, so a line may be cut short and joined to the next")
+	errTwoRecords = errors.New("holds a second request, so a line may be cut short and joined to the next")
+)
+
+type accessSlots = [extraSlots]perline.Value
+
+// accessCutter is the perline.Cutter of an access log.
+type accessCutter struct {
+	words
+	accessPlan
+}
+
+func (c *accessCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
+	named := (*accessSlots)(slots)
+	at, ok := c.cutStart(at, named)
+	if !ok {
+		return 0, errNoStart
+	}
+	end, closed := c.closingQuote(at)
+	if !closed {
+		return 0, errUnclosed
+	}
+	if c.wantsRequest {
+		c.cutRequest(at, end, named)
+	}
+	if at, ok = c.cutCount(end+1, &named[statusSlot]); !ok || !isStatus(named[statusSlot]) {
+		return 0, errNoStatus
+	}
+	if at, ok = c.cutCount(at, &named[bytesSlot]); !ok || !c.endsWord(at) {
+		return 0, errNoStatus
+	}
+	return c.cutRest(at, slots)
+}
+
+// cutCount reads a space, and then digits or a dash.
+func (c *accessCutter) cutCount(at uint32, slot *perline.Value) (end uint32, ok bool) {
+	start := at + 1
+	if c.At(at) != ' ' {
+		return 0, false
+	}
+	if end = c.SkipDigits(start); end == start && c.At(start) == '-' {
+		end++
+	}
+	*slot = escaped(start, end)
+	return end, end > start
+}
+
+// isStatus reports whether a count has three digits, or is one byte such as the dash.
+func isStatus(count perline.Value) bool {
+	return count.End-count.Start == 3 || count.End-count.Start == 1
+}
+
+// cutRest reads the fields after the size. The first two are the referer and the agent, if they are quoted.
+func (c *accessCutter) cutRest(at uint32, slots []perline.Value) (_ uint32, err error) {
+	named, extras := (*accessSlots)(slots), slots[extraSlots:]
+	named[refererSlot].Kind, named[agentSlot].Kind = perline.Null, perline.Null
+	named[lastSlot] = named[bytesSlot]
+	for i := range extras {
+		extras[i].Kind = perline.Absent
+	}
+	nextNamed, number := refererSlot, 0
+	for at = c.SkipBlanks(at); !c.EndsLine(at); at = c.SkipBlanks(at) {
+		quoted := c.At(at) == '"'
+		var value perline.Value
+		if quoted {
+			value, at, err = c.cutQuoted(at)
+		} else {
+			value, at, err = c.cutWord(at)
+		}
+		if err != nil {
+			return 0, err
+		}
+		named[lastSlot] = value
+		if quoted && number == 0 && nextNamed <= agentSlot {
+			named[nextNamed] = value
+			nextNamed++
+			continue
+		}
+		number++
+		for i, wanted := range c.extras {
+			if wanted == number {
+				extras[i] = value
+			}
+		}
+	}
+	if c.lastIsNumber && number == 0 && nextNamed > refererSlot {
+		named[lastSlot].Kind = perline.Absent
+	}
+	return at, nil
+}
+
+// cutQuoted reads a word that starts with a quote.
+func (w *words) cutQuoted(at uint32) (_ perline.Value, end uint32, err error) {
+	end, closed := w.closingQuote(at + 1)
+	if !closed {
+		err = errUnclosed
+	} else if !w.endsWord(end + 1) {
+		err = errAfterQuote
+	}
+	return escaped(at+1, end), end + 1, err
+}
+
+// cutWord reads a further field that is not quoted. It may have a quoted part, as in: upstream="0.1, 0.2"
+func (c *accessCutter) cutWord(at uint32) (_ perline.Value, end uint32, err error) {
+	for end = c.breaks.Next(at); !c.endsWord(end); end = c.breaks.Next(end + 1) {
+		if c.At(end) == '"' && c.At(end-1) == '=' {
+			var closed bool
+			if end, closed = c.closingQuote(end + 1); !closed {
+				return perline.Value{}, 0, errUnclosed
+			}
+		}
+	}
+	if c.At(end-1) == ']' && c.endsTime(end-1) {
+		err = errTwoRecords
+	}
+	return escaped(at, end), end, err
+}
+
+// endsTime reports whether the bracket at an offset closes a time that has a request after it.
+func (c *accessCutter) endsTime(at uint32) bool {
+	const size = uint32(len("[01/Jan/2024:00:00:01 +0000"))
+	if at < size || c.At(at-size) != '[' || c.At(at-size+3) != '/' || !c.HasPrefix(at, `] "`) {
+		return false
+	}
+	_, closed := c.closingQuote(at + uint32(len(`] "`)))
+	return closed
+}

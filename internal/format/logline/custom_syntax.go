@@ -1,0 +1,90 @@
+package logline
+
+import (
+	"regexp"
+	"strings"
+
+	"keystat/internal/fault"
+	"keystat/internal/format"
+	"keystat/internal/format/perline"
+)
+
+// variable is a $name of a log_format.
+type variable struct {
+	name  string
+	after string // the text up to the next variable, which is empty only for the last
+
+	// These say that the value may hold the text after it.
+	isLocalTime bool
+	isList      bool // its items have ", " or " : " between them
+}
+
+// NewCustom returns the format that an nginx log_format describes.
+// It takes the text of a line, or the whole directive as it stands in nginx's configuration.
+func NewCustom(logFormat string) (format.Format, error) {
+	text, kind := unquoteDirective(logFormat)
+	if strings.ContainsAny(text, "\r\n") {
+		return nil, fault.Usage.Errorf("--log-format holds a line end, but a record of a log is one line")
+	}
+	parts := strings.Split(text, "$")
+	if len(parts) == 1 {
+		return nil, fault.Usage.Errorf("--log-format %s has no $name; write it as for nginx, and put it in single "+
+			"quotes, or the shell replaces the names", fault.Excerpt(logFormat))
+	}
+	c := &custom{prefix: parts[0], kind: kind}
+	for i, part := range parts[1:] {
+		v, err := newVariable(part)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 && c.variables[i-1].after == "" {
+			return nil, fault.Usage.Errorf("--log-format has nothing between $%s and $%s, so they cannot be told apart; "+
+				"write one name for both", c.variables[i-1].name, v.name)
+		}
+		c.variables = append(c.variables, v)
+	}
+	return c, nil
+}
+
+// newVariable reads the text between one dollar sign and the next.
+func newVariable(text string) (variable, error) {
+	const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	rest, braced := strings.CutPrefix(text, "{")
+	v := variable{after: strings.TrimLeft(rest, nameBytes)}
+	v.name = rest[:len(rest)-len(v.after)]
+	closed := true
+	if braced {
+		v.after, closed = strings.CutPrefix(v.after, "}")
+	}
+	if v.name == "" || !closed {
+		return v, fault.Usage.Errorf("--log-format has %s, which is neither $name nor ${name}", fault.Excerpt("$"+text))
+	}
+	v.isLocalTime = v.name == "time_local"
+	mayRepeat := strings.HasPrefix(v.name, "upstream_") || strings.HasSuffix(v.name, "_forwarded_for")
+	v.isList = mayRepeat && strings.HasPrefix(v.after, " ") && !strings.HasPrefix(v.after, " :")
+	return v, nil
+}
+
+// unquoteDirective returns the text of a line, and how the values in it are written.
+// Of a directive, it takes the quoted strings, which nginx joins. Other text stays, but for its escapes.
+func unquoteDirective(logFormat string) (text string, kind perline.Kind) {
+	const (
+		single = `'(?:[^'\\]|\\.)*'`
+		quoted = single + `|"(?:[^"\\]|\\.)*"`
+		start  = `(?:log_format\s+)?\w+\s+(?:escape=(\w+)\s+)?`
+	)
+	unescape := strings.NewReplacer(`\t`, "\t", `\n`, "\n", `\r`, "\r", `\"`, `"`, `\'`, `'`, `\\`, `\`).Replace
+	// Without its first word, a directive is known by its single quotes. Double ones are often part of a line.
+	directive := regexp.MustCompile(`^\s*(?:` + start + `)?((?:(?:` + quoted + `)\s*)+);?\s*$`).FindStringSubmatch(logFormat)
+	isWhole := strings.HasPrefix(strings.TrimSpace(logFormat), "log_format")
+	if directive == nil || !isWhole && !strings.HasPrefix(strings.TrimSpace(logFormat), "'") {
+		return unescape(logFormat), perline.Escaped
+	}
+	for _, part := range regexp.MustCompile(quoted).FindAllString(directive[2], -1) {
+		text += unescape(part[1 : len(part)-1])
+	}
+	if directive[1] == "none" {
+		return text, perline.Verbatim
+	}
+	return text, perline.Escaped
+}
