@@ -38,6 +38,8 @@ type Request struct {
 	Fields []block.Field
 	// Numbers is what the flags say about how values are spelled.
 	Numbers cell.Options
+	// CountAsked says that the statistic count is wanted, which users often mean as rows.
+	CountAsked bool
 	// InOrder asks for the records in the file's order. Without it, those of a piece may come in any.
 	InOrder bool
 	// Memory is about what each scanner may hold.
