@@ -1,0 +1,56 @@
+// Package dialect is the grammar of delimited text. It guesses nothing.
+//
+// A Dialect says how text is cut into rows, and a row into cells. A Table adds
+// what the rows of one file must look like. A row is a record unless it is
+// blank, a comment or a header. A column is a cell's index in its row, from 0.
+package dialect
+
+import "fmt"
+
+// Blanks is the delimiter that stands for any run of spaces and tabs.
+const Blanks = " "
+
+// Dialect says how a row is cut into cells.
+type Dialect struct {
+	Delimiter string
+	// Quotes turns on the quoting of RFC 4180.
+	Quotes bool
+	// Backslash makes a backslash escape a quote, a backslash, the delimiter or a line end.
+	Backslash bool
+	// Comment, unless it is empty, starts the lines that are skipped.
+	Comment string
+	// OneLine forbids a row to span lines, since the input may have been cut at any line end.
+	OneLine bool
+}
+
+// NamedDelimiter is a delimiter that flags spell as a word.
+type NamedDelimiter struct{ Name, Value string }
+
+// DelimiterNames lists the delimiters that have names.
+var DelimiterNames = []NamedDelimiter{
+	{"tab", "\t"}, {"comma", ","}, {"semicolon", ";"}, {"pipe", "|"}, {"space", Blanks},
+}
+
+// SpellDelimiter returns the value of --delimiter that means a delimiter.
+func SpellDelimiter(delimiter string) string {
+	for _, named := range DelimiterNames {
+		if named.Value == delimiter {
+			return named.Name
+		}
+	}
+	if len(delimiter) == 1 && (delimiter[0] < ' ' || delimiter[0] > '~') {
+		return fmt.Sprintf(`\x%02x`, delimiter[0])
+	}
+	return delimiter
+}
+
+// QuotedByDefault reports whether files with a delimiter usually follow RFC 4180.
+func QuotedByDefault(delimiter string) bool {
+	return delimiter != "\t" && delimiter != Blanks && delimiter != "\x01"
+}
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+func isSpaceOrTab(b byte) bool { return b == ' ' || b == '\t' }

@@ -1,0 +1,126 @@
+package dialect
+
+import (
+	"slices"
+
+	"keystat/internal/cell"
+)
+
+// RowNamesColumn is the name of the column that a header lacks under --row-names.
+const RowNamesColumn = "rowname"
+
+// Table says what the rows of one file must look like.
+type Table struct {
+	Dialect
+	Width
+	// Ragged lets records differ in width.
+	Ragged bool
+	// Names has one for each column, or none. Under RowNames, the first is not in the header.
+	Names    []string
+	RowNames bool
+	Numbers  cell.Numbers
+
+	// Chosen is the column of each field that the job wants.
+	Chosen []int
+	// Numeric is those of them that must hold a number, or a missing value, in every record.
+	Numeric []int
+	// Needed is the number of cells up to the last chosen one.
+	Needed int
+
+	// ValueUnclear says that nothing confirms which column is the value, so no record may have more.
+	ValueUnclear bool
+}
+
+// Width is the number of cells in the first record, without and with its trailing empty ones.
+type Width struct{ Least, Fields int }
+
+// Header returns the names as a header has them.
+func (t *Table) Header() []string {
+	if t.RowNames && len(t.Names) > 0 {
+		return t.Names[1:]
+	}
+	return t.Names
+}
+
+// NamedWidth returns the number of names, trailing empty ones aside.
+func (t *Table) NamedWidth() int {
+	n := len(t.Names)
+	for n > 0 && cell.IsBlank([]byte(t.Names[n-1])) {
+		n--
+	}
+	return n
+}
+
+// Check returns what is wrong with a row that is neither blank nor the header.
+func (t *Table) Check(r *Row) Flaw {
+	switch {
+	case r.Flaw != NoFlaw:
+		return r.Flaw
+	case t.isOtherHeader(r):
+		return OtherHeader
+	case !t.Fits(r):
+		return WrongWidth
+	}
+	return NoFlaw
+}
+
+// Fits reports whether a record's columns stand where the first record's do.
+func (t *Table) Fits(r *Row) bool {
+	switch {
+	case r.Count < t.Needed:
+		return false
+	case t.Ragged:
+		return true
+	case len(t.Names) > 0 && r.Filled > len(t.Names):
+		return false
+	case r.Count == t.Fields || r.Count == len(t.Names) || r.Count == t.NamedWidth():
+		return true
+	case r.Count > t.Fields:
+		return r.Filled <= t.Fields && !t.mayBeShifted(r)
+	}
+	return r.Count >= t.Least && (r.Filled == r.Count || r.Count == t.Needed)
+}
+
+// mayBeShifted reports whether a record with surplus empty cells could have
+// had its last chosen column pushed one place on by a stray delimiter.
+func (t *Table) mayBeShifted(r *Row) bool {
+	if t.Needed == 0 {
+		return false
+	}
+	next := r.Cells[t.Needed]
+	return !cell.IsBlank(next) && (!slices.Contains(t.Numeric, t.Needed-1) || t.Numbers.KindOf(next) != cell.Text)
+}
+
+// IsHeader reports whether a row holds the names, in any letter case.
+func (t *Table) IsHeader(r *Row) bool { return r.Spells(t.Header()) }
+
+// Spells reports whether a row is good and holds just these names, in any letter case.
+func (r *Row) Spells(names []string) bool {
+	if len(names) == 0 || r.Flaw != NoFlaw || r.Filled > len(names) {
+		return false
+	}
+	for column, name := range names {
+		if !cell.SameName(r.Cell(column), name) {
+			return false
+		}
+	}
+	return true
+}
+
+// isOtherHeader reports whether a row names the chosen columns, but in other places.
+func (t *Table) isOtherHeader(r *Row) bool {
+	if len(t.Names) == 0 {
+		return false
+	}
+	moved := false
+	for _, column := range t.Chosen {
+		if column >= len(t.Names) || !r.Holds(t.Names[column]) {
+			return false
+		}
+		moved = moved || !cell.SameName(r.Cell(column), t.Names[column])
+	}
+	// A good record may hold a name by chance, but hardly all of them.
+	lacks := func(name string) bool { return !r.Holds(name) }
+	holdsText := func(column int) bool { return t.Numbers.KindOf(r.Cell(column)) == cell.Text }
+	return moved && (!t.Fits(r) || slices.ContainsFunc(t.Numeric, holdsText) || !slices.ContainsFunc(t.Header(), lacks))
+}
