@@ -101,10 +101,12 @@ func (r *Reader) readKey() (columns int, err error) {
 	r.Key, columns = r.Key[:0], 1
 	for escaped := false; ; {
 		var stop byte
-		if r.Key, stop, err = r.tokens.appendKeyText(r.Key); err != nil {
+		if r.Key, stop, err = r.tokens.appendUntil(r.Key, keyStops, MaxKeyBytes); err != nil {
 			return 0, err
 		}
 		switch {
+		case len(r.Key) > MaxKeyBytes:
+			return 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", MaxKeyBytes>>20)
 		case stop == '\t' && (!escaped || normalizeEscapes(r.Key)):
 			return columns, nil
 		case stop == '\t':

@@ -24,9 +24,18 @@ func stopsAt(also string) *stops {
 	return &set
 }
 
+// andFrom adds a byte and all above it.
+func (set *stops) andFrom(first int) *stops {
+	for b := first; b < len(set); b++ {
+		set[b] = true
+	}
+	return set
+}
+
 var (
 	keyStops  = stopsAt(`\`)
 	wordStops = stopsAt("/ =:,")
+	textStops = stopsAt(" ,%").andFrom('~')
 )
 
 // tokens cuts a stream into pieces of bounded size, so that no line is ever
@@ -99,25 +108,42 @@ func (t *tokens) Word() (word []byte, stop byte, err error) {
 	}
 }
 
-// appendKeyText adds the bytes before the next backslash or control byte to key, and returns that byte.
-func (t *tokens) appendKeyText(key []byte) (_ []byte, stop byte, err error) {
+// AppendText adds the bytes of a text that stand for themselves, and returns the byte after them.
+// It gives up once dst is longer than most.
+func (t *tokens) AppendText(dst []byte, most int) (_ []byte, stop byte, err error) {
+	return t.appendUntil(dst, textStops, most)
+}
+
+// appendUntil adds the bytes before the next stop, and returns that stop. It gives up once dst is longer than most.
+func (t *tokens) appendUntil(dst []byte, set *stops, most int) (_ []byte, stop byte, err error) {
 	for {
-		n := t.span(keyStops)
-		if len(key)+n > MaxKeyBytes {
-			return key, 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", MaxKeyBytes>>20)
-		}
-		key, t.unread = slab.AppendLong(key, t.unread[:n], MaxKeyBytes), t.unread[n:]
-		if len(t.unread) == 0 {
+		n := min(t.span(set), max(most+1-len(dst), 0))
+		dst, t.unread = slab.AppendLong(dst, t.unread[:n], most), t.unread[n:]
+		switch {
+		case len(dst) > most:
+			return dst, 0, nil
+		case len(t.unread) == 0:
 			if err := t.fillLine(); err != nil {
-				return key, 0, err
+				return dst, 0, err
 			}
-			continue
-		}
-		if stop = t.unread[0]; stop == '\r' {
+		case t.unread[0] == '\r':
 			_, stop, err = t.Word()
-		} else {
-			t.unread = t.unread[1:]
+			return dst, stop, err
+		default:
+			stop, t.unread = t.unread[0], t.unread[1:]
+			return dst, stop, nil
 		}
-		return key, stop, err
 	}
+}
+
+// Bytes returns the next few bytes of a line, valid until the next call.
+func (t *tokens) Bytes(n int) ([]byte, error) {
+	for len(t.unread) < n {
+		if err := t.fillLine(); err != nil {
+			return nil, err
+		}
+	}
+	taken := t.unread[:n]
+	t.unread = t.unread[n:]
+	return taken, nil
 }

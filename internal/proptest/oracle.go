@@ -94,6 +94,20 @@ func percentile(values []*big.Rat, percent *big.Rat) *big.Rat {
 	return add(low, mul(sub(high, low), sub(position, whole(rank))))
 }
 
+// Visits sorts some times and scans them. It returns the number of visits and their mean length, or nil for none.
+func Visits(times []*big.Rat, gap *big.Rat) (visits, dwell *big.Rat) {
+	times = slices.SortedFunc(slices.Values(times), (*big.Rat).Cmp)
+	n, total := min(len(times), 1), new(big.Rat)
+	for i := 1; i < len(times); i++ {
+		if pause := sub(times[i], times[i-1]); pause.Cmp(gap) > 0 {
+			n++
+		} else {
+			total = add(total, pause)
+		}
+	}
+	return whole(n), quotient(total, whole(n))
+}
+
 // Sqrt is exact for a perfect square, and otherwise right to 2,000 bits after the point.
 func Sqrt(r *big.Rat) *big.Rat {
 	if r == nil {

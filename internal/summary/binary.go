@@ -79,6 +79,16 @@ func (d *decoder) number() decimal.Decimal {
 	return number
 }
 
+func (d *decoder) bytes(n int) []byte {
+	if n > len(d.data) {
+		d.damaged = true
+		return nil
+	}
+	taken := d.data[:n]
+	d.data = d.data[n:]
+	return taken
+}
+
 func (d *decoder) flag() bool { return d.uvarint() != 0 }
 
 func appendFlag(dst []byte, flag bool) []byte {

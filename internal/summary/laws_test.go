@@ -2,31 +2,26 @@ package summary_test
 
 import (
 	"fmt"
-	"math"
-	"math/big"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"keystat/internal/batch"
-	"keystat/internal/decimal"
-	"keystat/internal/partial"
 	"keystat/internal/proptest"
 	"keystat/internal/summary"
 )
 
-// pair is a value and a weight as text; empty text is missing.
-type pair struct{ value, weight string }
-
-// pairs draws a few values of any size, and sometimes a run that ends near the limit of exact quantiles.
-func pairs() *rapid.Generator[[]pair] {
+// pairs draws a few values of any size, and sometimes a run that ends near the limit of exact values.
+func pairs(reading batch.Reading) *rapid.Generator[[]pair] {
 	number := rapid.OneOf(proptest.Number(), proptest.Number(), proptest.Number(), rapid.Just(""))
+	value := number
+	if reading == batch.Texts {
+		value = proptest.Text(3, "a", "b", "~", "%", "%2C", ",", " ", "=", `\`, "\t", "\n", "\r", "\x00", "\x7f", "\xff", "é")
+	}
 	one := rapid.Custom(func(t *rapid.T) pair {
-		return pair{number.Draw(t, "value"), strings.TrimPrefix(number.Draw(t, "weight"), "-")}
+		return pair{value.Draw(t, "value"), strings.TrimPrefix(number.Draw(t, "weight"), "-")}
 	})
 	return rapid.Custom(func(t *rapid.T) []pair {
 		drawn := rapid.SliceOfN(one, 0, 8).Draw(t, "pairs")
@@ -38,156 +33,132 @@ func pairs() *rapid.Generator[[]pair] {
 	})
 }
 
-// job makes, merges and reads the partials of one list of parts.
-type job struct {
-	rapid.TB
-	spec summary.Spec
+func drawJob(t *rapid.T, name string) job {
+	gap := rapid.SampledFrom([]string{"1800", "1", "0.5", "0", "1e-12", "1e30"}).Draw(t, "gap")
+	spec := specOf(name, rapid.Bool().Draw(t, "exact"), gap)
+	spec.Item = summary.Tag(rapid.SampledFrom([]string{"", "secs", "b / a"}).Draw(t, "item"))
+	return job{t, spec}
 }
 
-func (j job) write(fill func(*summary.Column)) string {
-	column := summary.NewColumn(j.spec)
-	column.Resize(1)
-	fill(column)
-	return string(partial.AppendSummaries([]byte("key"), []*summary.Column{column}, 0))
-}
-
-func (j job) of(pairs []pair) string {
-	var values, weights decimal.Values
-	for _, p := range pairs {
-		value, err := decimal.Parse([]byte(p.value), '.')
-		values.Append(value, err == nil)
-		weight, err := decimal.Parse([]byte(p.weight), '.')
-		weights.Append(weight, err == nil)
-	}
-	return j.write(func(column *summary.Column) {
-		_ = column.Add(make([]uint32, len(pairs)), &batch.Column{Numbers: values}, &weights)
-	})
-}
-
-func (j job) read(line string) *summary.Column {
-	var in partial.Reader
-	in.Start("partial", strings.NewReader(line))
-	if found, err := in.Next(); !found {
-		j.Fatalf("cannot read %q: %v", line, err)
-	}
-	return in.Columns[0]
-}
-
-func (j job) merge(lines ...string) string {
-	return j.write(func(column *summary.Column) {
-		for _, line := range lines {
-			if err := column.Merge(0, j.read(line), 0); err != nil {
-				j.Fatal(err)
-			}
-		}
-	})
-}
-
-func forEachStatistic(t *testing.T, property func(*rapid.T, job, summary.Statistic)) {
+// forEachState tests a property of each state that some statistic needs.
+func forEachState(t *testing.T, property func(*rapid.T, job)) {
+	tested := map[summary.Spec]bool{}
 	for _, statistic := range summary.Statistics {
-		t.Run(statistic.Name, func(t *testing.T) {
-			proptest.Check(t, func(t *rapid.T) {
-				property(t, job{t, summary.Spec{Reading: statistic.Reading, Parts: statistic.Needs}}, statistic)
+		if spec := specOf(statistic.Name, false, "0"); !tested[spec] {
+			tested[spec] = true
+			t.Run(statistic.Name, func(t *testing.T) {
+				proptest.Check(t, func(t *rapid.T) { property(t, drawJob(t, statistic.Name)) })
 			})
-		})
+		}
 	}
+}
+
+// mergeColumns merges columns directly, as a mapper's workers do.
+func (j job) mergeColumns(columns ...*summary.Column) string {
+	merged := j.empty()
+	for _, column := range columns {
+		j.check(merged.Merge(0, column, 0))
+	}
+	return line(merged)
+}
+
+// mergeBinary merges columns through the form of spilled runs.
+func (j job) mergeBinary(columns ...*summary.Column) string {
+	var data []byte
+	for _, column := range columns {
+		data = column.AppendBinary(data, 0)
+	}
+	merged := j.empty()
+	for range columns {
+		var err error
+		data, err = merged.MergeBinary(0, data)
+		j.check(err)
+	}
+	return line(merged) + string(data)
+}
+
+// addAfter adds values to a column that has been merged into and written out.
+func (j job) addAfter(first string, pairs []pair) string {
+	column := j.empty()
+	j.check(column.Merge(0, j.read(first), 0))
+	line(column)
+	values, weights := batchOf(pairs)
+	j.check(column.Add(make([]uint32, len(pairs)), values, weights))
+	return line(column)
 }
 
 func TestLaws(t *testing.T) {
-	forEachStatistic(t, func(t *rapid.T, j job, _ summary.Statistic) {
-		x, y, z := pairs().Draw(t, "x"), pairs().Draw(t, "y"), pairs().Draw(t, "z")
+	forEachState(t, func(t *rapid.T, j job) {
+		values := pairs(j.spec.Reading)
+		x, y, z := values.Draw(t, "x"), values.Draw(t, "y"), values.Draw(t, "z")
 		a, b, c, empty := j.of(x), j.of(y), j.of(z), j.of(nil)
+		ab, all := j.merge(a, b), j.of(slices.Concat(z, x, y))
+		source := j.column(x)
 		for law, sides := range map[string][2]string{
-			"surviving writing and reading": {j.merge(a), a},
+			"surviving writing and reading": {line(j.read(a)), a},
 			"identity":                      {j.merge(empty, a, empty), a},
-			"commutativity":                 {j.merge(a, b), j.merge(b, a)},
-			"associativity":                 {j.merge(j.merge(a, b), c), j.merge(a, j.merge(b, c))},
-			"merging equals adding":         {j.merge(a, b, c), j.of(slices.Concat(z, x, y))},
+			"commutativity":                 {j.merge(b, a), ab},
+			"associativity":                 {j.merge(ab, c), j.merge(a, j.merge(b, c))},
+			"merging equals adding":         {j.merge(a, b, c), all},
+			"merging without text":          {j.mergeColumns(source, j.column(y), j.column(z)), all},
+			"merging in binary":             {j.mergeBinary(source, j.empty(), j.read(b), j.column(z)), all},
+			"leaving the source alone":      {line(source), a},
+			"adding after merging":          {j.addAfter(a, y), ab},
 		} {
 			if sides[0] != sides[1] {
 				t.Fatalf("%s fails:\n%s%s", law, sides[0], sides[1])
 			}
 		}
+		if j.read(empty).Spec() != j.spec {
+			t.Fatalf("%q does not carry %v", empty, j.spec)
+		}
 	})
 }
 
-func oracle(name string, pairs []pair) *big.Rat {
-	observations := make([]proptest.Observation, len(pairs))
-	for i, p := range pairs {
-		observations[i].Value, _ = new(big.Rat).SetString(p.value)
-		observations[i].Weight, _ = new(big.Rat).SetString(p.weight)
-	}
-	return proptest.Statistic(name, observations)
+func TestKeysAreKeptApartAndClearedWhole(t *testing.T) {
+	forEachState(t, func(t *rapid.T, j job) {
+		column, drawn := j.empty(), pairs(j.spec.Reading).Draw(t, "pairs")
+		column.Resize(3)
+		var ids []uint32
+		var byKey [3][]pair
+		for i, p := range drawn {
+			ids, byKey[i%3] = append(ids, uint32(i%3)), append(byKey[i%3], p)
+		}
+		values, weights := batchOf(drawn)
+		j.check(column.Add(make([]uint32, len(ids)), values, weights))
+		column.Clear(3)
+		j.check(column.Add(ids, values, weights))
+		for id, own := range byKey {
+			if got, want := column.Append(nil, uint32(id)), j.column(own).Append(nil, 0); string(got) != string(want) {
+				t.Fatalf("key %d has %s, want %s", id, got, want)
+			}
+		}
+	})
 }
 
-func spell(result decimal.Real, places int) string {
-	if !result.Defined() {
-		return "NaN"
-	}
-	return string(result.AppendFixed(nil, places))
+func TestCutBinaryDataIsRefused(t *testing.T) {
+	forEachState(t, func(t *rapid.T, j job) {
+		data := j.column(pairs(j.spec.Reading).Draw(t, "pairs")).AppendBinary(nil, 0)
+		kept := rapid.IntRange(0, len(data)-1).Draw(t, "kept")
+		if _, err := j.empty().MergeBinary(0, data[:kept]); err == nil {
+			t.Fatalf("%d of %d bytes are taken for the whole", kept, len(data))
+		}
+	})
 }
 
 func TestStatisticsAgreeWithTheOracle(t *testing.T) {
-	forEachStatistic(t, func(t *rapid.T, j job, statistic summary.Statistic) {
-		drawn := pairs().Draw(t, "pairs")
-		drawn = drawn[:min(len(drawn), 60)]
-		if got, want := spell(statistic.Of(j.read(j.of(drawn)), 0), 450), proptest.Fixed(oracle(statistic.Name, drawn), 450); got != want {
-			t.Fatalf("got %s, want %s", got, want)
-		}
-	})
-}
-
-func generated(n int, value func(random *rand.Rand, i int) float64) (pairs []pair) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for i := range n {
-		pairs = append(pairs, pair{value: strconv.FormatFloat(value(random, i), 'g', 9, 64)})
-	}
-	return pairs
-}
-
-func TestQuantilesAreExactUpToTheLimit(t *testing.T) {
-	statistic, _ := summary.Lookup("p33.3")
-	j := job{t, summary.Spec{Reading: statistic.Reading, Parts: statistic.Needs}}
-	for _, distinct := range []int{summary.ExactValues, summary.ExactValues + 1} {
-		drawn := generated(3000, func(_ *rand.Rand, i int) float64 { return 100_000 + float64(i%distinct) })
-		s := j.read(j.of(drawn))
-		exact := spell(statistic.Of(s, 0), 9) == proptest.Fixed(oracle("p33.3", drawn), 9)
-		if want := distinct <= 1000; exact != want || (s.Approximate(0) != 0) == want {
-			t.Errorf("with %d distinct values: exact %v, cut %v", distinct, exact, (s.Approximate(0) != 0))
-		}
-	}
-}
-
-func TestLargeQuantilesKeepToTheirBound(t *testing.T) {
-	for name, value := range map[string]func(*rand.Rand, int) float64{
-		"skewed":     func(r *rand.Rand, _ int) float64 { return math.Exp(4 * r.NormFloat64()) },
-		"negative":   func(r *rand.Rand, _ int) float64 { return -1 - r.ExpFloat64() },
-		"both signs": func(r *rand.Rand, _ int) float64 { return r.NormFloat64() },
-		"tied":       func(r *rand.Rand, i int) float64 { return 100 + float64(i%3/2)*r.Float64()*50 },
-		"narrow":     func(r *rand.Rand, _ int) float64 { return 1000.8 + r.Float64()/10 },
-		"zeros":      func(r *rand.Rand, i int) float64 { return float64(i%2) * r.Float64() },
-	} {
-		// With this many values, each percentile below falls on one of them.
-		drawn := generated(5001, value)
-		median, _ := summary.Lookup("median")
-		j := job{t, summary.Spec{Parts: median.Needs}}
-		s, least, greatest := j.read(j.of(drawn)), oracle("min", drawn), oracle("max", drawn)
-		for _, percent := range []string{"p0", "p0.1", "p25", "p50", "p95", "p99.9", "p100"} {
-			statistic, _ := summary.Lookup(percent)
-			got, want := proptest.Rat(spell(statistic.Of(s, 0), 40)), oracle(percent, drawn)
-			miss, bound := new(big.Rat).Sub(got, want), new(big.Rat).Mul(want, big.NewRat(5, 1000))
-			if !(s.Approximate(0) != 0) || miss.Abs(miss).Cmp(bound.Abs(bound)) > 0 || got.Cmp(least) < 0 || got.Cmp(greatest) > 0 {
-				t.Errorf("%s: %s is %s, want near %s (cut: %v)", name, percent, got.FloatString(9), want.FloatString(9), (s.Approximate(0) != 0))
-			}
-		}
-	}
-}
-
-func TestQuantileStateStopsGrowing(t *testing.T) {
-	median, _ := summary.Lookup("median")
-	j := job{t, summary.Spec{Parts: median.Needs}}
-	s := j.read(j.of(generated(100_000, func(r *rand.Rand, _ int) float64 { return 1 + 8.99*r.Float64() })))
-	if strings.Count(string(s.Append(nil, 0)), ":") > 900 {
-		t.Errorf("values within one power of ten take %d bins", strings.Count(string(s.Append(nil, 0)), ":"))
+	for _, statistic := range summary.Statistics {
+		t.Run(statistic.Name, func(t *testing.T) {
+			proptest.Check(t, func(t *rapid.T) {
+				j, drawn := drawJob(t, statistic.Name), pairs(statistic.Reading).Draw(t, "pairs")
+				drawn = drawn[:min(len(drawn), 60)]
+				want := proptest.Fixed(oracle(statistic.Name, drawn, j.spec.Gap), 450)
+				for _, column := range []*summary.Column{j.column(drawn), j.read(j.of(drawn))} {
+					if got := result(statistic.Name, column, 450); got != want {
+						t.Fatalf("got %s, want %s", got, want)
+					}
+				}
+			})
+		})
 	}
 }

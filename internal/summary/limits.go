@@ -16,6 +16,13 @@ var (
 	maxTextBytes = 1 << 30     // of distinct texts, or of distinct values too long for a word
 )
 
+// maxOneTextBytes is above the length of any field of a record.
+const maxOneTextBytes = 64 << 20
+
+func errLongText() error {
+	return fault.Limit.Errorf("a text for distinct is longer than the limit of %d MiB", maxOneTextBytes>>20)
+}
+
 func errEntryLimit(entries string) error {
 	return fault.Limit.Errorf("a key has more than the limit of %d %s", maxEntries, entries)
 }

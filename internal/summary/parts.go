@@ -16,6 +16,8 @@ const (
 	WeightedSum
 	Weight
 	Quantiles
+	Distinct
+	Visits
 	partCount
 )
 
@@ -39,6 +41,8 @@ var partTable = [partCount]struct {
 	WeightedSum: {"wsum", noSetting, newWeightedSums},
 	Weight:      {"w", noSetting, newWeights},
 	Quantiles:   {"q", exactSetting, newHistograms},
+	Distinct:    {"distinct", exactSetting, newDistincts},
+	Visits:      {"visits", gapSetting, newVisits},
 }
 
 // state is one part of all the summaries of a Column. Its methods mean what Column's do.

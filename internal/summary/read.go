@@ -16,7 +16,7 @@ func contradicts(reason error) error {
 
 // Parser reads the summaries of one value column of partials, one after another.
 type Parser struct {
-	// Column holds the summary last read, at id 0, and has the spec that it spelled.
+	// Column holds the summary last read, at id 0, and has the spec that it spelled. It is only for reading.
 	Column *Column
 	// Changed says that this spec may differ from that of the summary before.
 	Changed bool
@@ -128,40 +128,58 @@ func errUnknownPart(name []byte) error {
 
 func (p *Parser) parseSettings(reading batch.Reading) (Spec, error) {
 	spec := Spec{Reading: reading}
-	err := p.nextName()
+	if err := p.nextName(); err != nil {
+		return spec, err
+	}
 	for _, name := range [...]string{itemName, exactName, gapName} {
-		if err != nil || string(p.name) != name {
+		given := string(p.name) == name
+		if name == gapName && given != (reading == batch.Times) {
+			return spec, fault.BadPartial.Errorf("a summary of times must have a gap, and no other may")
+		}
+		if !given {
 			continue
 		}
-		var value []byte
-		if value, p.stop, err = p.in.Word(); err != nil {
-			break
+		if err := p.parseSetting(&spec, name); err != nil {
+			return spec, err
 		}
-		if !spec.set(name, value, p.Column.spec.Item) {
-			return spec, fault.BadPartial.Errorf("%s is not a value of %s", fault.Excerpt(value), name)
-		}
-		err = p.nextName()
 	}
-	return spec, err
+	return spec, nil
 }
 
-// set takes one setting, and reports whether its value is valid. The last line's item need not be checked again.
-func (s *Spec) set(name string, value []byte, lastItem string) bool {
+// parseSetting reads a setting's value, and the name after it.
+func (p *Parser) parseSetting(spec *Spec, name string) error {
+	value, stop, err := p.in.Word()
+	if err != nil {
+		return err
+	}
+	var valid bool
 	switch name {
 	case itemName:
-		if s.Item = lastItem; string(value) == lastItem {
-			return len(value) > 0
-		}
-		s.Item = string(value)
-		return isTag(value)
+		spec.Item, valid = parseTag(value, p.Column.spec.Item)
 	case exactName:
-		s.Exact = true
-		return string(value) == exactValue
+		spec.Exact, valid = true, string(value) == exactValue
+	case gapName:
+		spec.Gap, valid = parseGap(value)
 	}
-	gap, isNumber := decimal.ParseCanonical(value)
-	word, fits := gap.Reduced()
-	s.Gap = word
-	return isNumber && fits && gap.Sign() > 0
+	if !valid {
+		return fault.BadPartial.Errorf("%s is not a value of the setting %q", fault.Excerpt(value), name)
+	}
+	p.stop = stop
+	return p.nextName()
+}
+
+// parseTag takes no time and no memory if the tag is that of the line before.
+func parseTag(word []byte, before string) (string, bool) {
+	if len(word) > 0 && string(word) == before {
+		return before, true
+	}
+	return string(word), isTag(word)
+}
+
+func parseGap(word []byte) (decimal.Word, bool) {
+	gap, isNumber := decimal.ParseCanonical(word)
+	reduced, fits := gap.Reduced()
+	return reduced, isNumber && fits && gap.Sign() >= 0
 }
 
 func (p *Parser) parseParts(count int64) (parts Parts, err error) {
@@ -205,7 +223,7 @@ func (s Spec) validate() error {
 	switch complete := s.complete(); {
 	case !complete && s.Reading == batch.Numbers && s.Parts>>(Quantiles+1) == 0:
 		return fault.BadPartial.Errorf("a part is missing: wsum and w go together, and q needs min and max")
-	case !complete, s.Exact && !s.Parts.use(exactSetting), s.Gap.Coef != 0 && !s.Parts.use(gapSetting):
+	case !complete, s.Exact && !s.Parts.use(exactSetting):
 		return fault.BadPartial.Errorf("no statistic has a summary of the form %v", s)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"keystat/internal/batch"
-	"keystat/internal/decimal"
 )
 
 // readingNames stand in place of the sum in the summaries that have none.
@@ -43,7 +42,7 @@ func (s Spec) appendSettings(dst []byte) []byte {
 	if s.Exact {
 		dst = append(appendName(dst, exactName), exactValue...)
 	}
-	if s.Gap != (decimal.Word{}) {
+	if s.Reading == batch.Times {
 		dst = s.Gap.Decimal().Append(appendName(dst, gapName))
 	}
 	return dst

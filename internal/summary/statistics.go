@@ -45,6 +45,9 @@ var Statistics = []Statistic{
 	{"pvar", "population variance (divides by n)", batch.Numbers, partsOf(Squares), Double, variance(0)},
 	{"pstddev", "population standard deviation", batch.Numbers, partsOf(Squares), Double, root(variance(0))},
 	{"rows", "number of records; needs no value column", batch.Rows, 0, Whole, count},
+	{"distinct", "number of different texts that are not empty", batch.Texts, partsOf(Distinct), Whole, distinctCount},
+	{"visits", "number of visits: runs of times with no pause above --gap", batch.Times, partsOf(Visits), Whole, visitCount},
+	{"dwell", "mean length of those visits, in seconds", batch.Times, partsOf(Visits), Double, dwell},
 	percentile("median", "the same as p50", decimal.Int(50)),
 	percentile("p95", "a percentile; any from p0 to p100 will do, such as p99.9", decimal.Int(95)),
 }

@@ -12,6 +12,11 @@ type Tokens interface {
 	// Word returns the bytes before the next control byte, space or one of /=:, and that byte.
 	// The word is valid until the next call.
 	Word() (word []byte, stop byte, err error)
+	// AppendText adds the bytes before the next comma, percent sign, tilde or byte that is not
+	// visible ASCII, and returns that byte. It gives up once dst is longer than most.
+	AppendText(dst []byte, most int) (_ []byte, stop byte, err error)
+	// Bytes returns the next few bytes, which are valid until the next call.
+	Bytes(n int) ([]byte, error)
 }
 
 func parseNumber(word []byte) (decimal.Decimal, error) {
