@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"sync"
 
 	"keystat/internal/fault"
 	"keystat/internal/source"
@@ -49,18 +48,18 @@ func (t *Task) framedInputs(stdin io.Reader) iter.Seq2[*source.Input, error] {
 		// The buffer is small, so that large reads pass it by.
 		stream := &frames{in: bufio.NewReader(stdin)}
 		for stream.advance(); stream.err == nil; {
-			data := &fileData{frames: stream, closed: make(chan struct{})}
 			input, err := stream.readFileStart()
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			input.Raw = func() (io.ReadCloser, error) { return data, nil }
+			data := fileData{stream}
+			input.Raw = func() (io.ReadCloser, error) { return io.NopCloser(data), nil }
 			if !yield(input, nil) {
 				return
 			}
-			<-data.closed
-			_, _ = io.Copy(io.Discard, data) // a failure stays in stream.err
+			// A filter may have ruled the file out unread. A failure stays in stream.err.
+			_, _ = io.Copy(io.Discard, data)
 		}
 		if !errors.Is(stream.err, io.EOF) {
 			yield(nil, stream.err)
@@ -142,13 +141,9 @@ func (f *frames) readFileStart() (*source.Input, error) {
 }
 
 // fileData reads the data frames of one file.
-type fileData struct {
-	*frames
-	closed chan struct{}
-	once   sync.Once
-}
+type fileData struct{ *frames }
 
-func (d *fileData) Read(p []byte) (int, error) {
+func (d fileData) Read(p []byte) (int, error) {
 	for d.err == nil && d.kind == dataFrame && d.left == 0 {
 		d.advance()
 	}
@@ -164,9 +159,4 @@ func (d *fileData) Read(p []byte) (int, error) {
 		d.fail(err)
 	}
 	return n, d.err
-}
-
-func (d *fileData) Close() error {
-	d.once.Do(func() { close(d.closed) })
-	return nil
 }

@@ -13,11 +13,15 @@ import (
 	"strconv"
 	"strings"
 
+	"keystat/internal/fault"
 	"keystat/internal/source"
 )
 
 // Memory is the default budget in a task, whose container the JVM mostly fills.
 const Memory = 64 << 20
+
+// Group is that of keystat's counters.
+const Group = "keystat"
 
 // Task is what Hadoop tells a Streaming process about its work.
 type Task struct {
@@ -53,7 +57,7 @@ func (t *Task) JoinsFiles() bool { return t.inputFormat == combineText }
 // HasFrames reports whether keystat-hadoop's input format feeds the task.
 func (t *Task) HasFrames() bool { return t.inputFormat == BlockFormat }
 
-// Inputs yields what the task is to read. Each input must be closed before the next can come.
+// Inputs yields what the task is to read. Asking for the next input drops the rest of the one before.
 // Tabbed says that tabs separate the fields of a record.
 func (t *Task) Inputs(stdin io.Reader, tabbed bool) iter.Seq2[*source.Input, error] {
 	if pipe, isFile := stdin.(*os.File); isFile {
@@ -82,11 +86,25 @@ func (t *Task) Inputs(stdin io.Reader, tabbed bool) iter.Seq2[*source.Input, err
 
 // CounterLine returns the line for standard error that adds to a job counter.
 func CounterLine(name string, amount uint64) string {
-	return fmt.Sprintf("reporter:counter:keystat,%s,%d\n", name, amount)
+	return fmt.Sprintf("reporter:counter:%s,%s,%d\n", Group, name, amount)
 }
 
 // InputRecordsLine returns the line for standard error that adds to Hadoop's "Map input records".
 // A task with frames must write it, since Hadoop then sees no lines to count.
 func InputRecordsLine(amount uint64) string {
 	return fmt.Sprintf("reporter:counter:org.apache.hadoop.mapreduce.TaskCounter,MAP_INPUT_RECORDS,%d\n", amount)
+}
+
+// FailureLabel starts the last message of a failing stage in a task with frames.
+// Every other message starts with the stage's name, so keystat-hadoop can pick this one from a log.
+func FailureLabel(code fault.Code) string { return fmt.Sprintf("exit %d: ", code) }
+
+// CutFailureLabel returns the code and the message of a line that starts with a FailureLabel.
+func CutFailureLabel(line string) (code fault.Code, message string, found bool) {
+	for code = fault.IO; code <= fault.NeedsWhole; code++ {
+		if message, found = strings.CutPrefix(line, FailureLabel(code)); found {
+			return code, message, true
+		}
+	}
+	return 0, "", false
 }

@@ -133,16 +133,6 @@ func (c *cluster) awaitReady(s *shell) {
 	})
 }
 
-// javaHome returns the JDK's directory, which YARN needs to start containers.
-func (s *shell) javaHome() string {
-	s.Helper()
-	if home := os.Getenv("JAVA_HOME"); home != "" {
-		return home
-	}
-	settings := s.run("java", "-XshowSettings:properties", "-version").succeeds().stderr
-	return regexp.MustCompile(`java\.home = (.*)`).FindStringSubmatch(settings)[1]
-}
-
 // newClient writes the text as the file "in", and copies it to HDFS.
 func (c *cluster) newClient(t *testing.T, remote, text string) *shell {
 	t.Helper()

@@ -1,0 +1,147 @@
+package cluster
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"keystat/internal/fault"
+	"keystat/internal/hadoop"
+	"keystat/internal/source"
+)
+
+// Job is what to run.
+type Job struct {
+	Inputs   []string
+	Reducers int // 0 leaves it to Hadoop
+	// WholeFiles keeps large files from being cut into splits.
+	WholeFiles      bool
+	Mapper, Reducer Stage
+}
+
+// Stage is a program and its flags, each as one word: --name or --name=value.
+type Stage struct {
+	Name string
+	Args []string
+}
+
+// checkDefines refuses the properties under which a job would succeed with a wrong answer.
+func checkDefines(defines []string) error {
+	for _, define := range defines {
+		name, value, _ := strings.Cut(define, "=")
+		isStreamings := strings.HasPrefix(name, "stream.")
+		switch {
+		case (name == "mapreduce.job.reduces" || name == "mapred.reduce.tasks") && value == "0":
+			return fault.Usage.Errorf("-D %s would leave each key unmerged: --partials saves merged state", define)
+		case isStreamings && (strings.HasSuffix(name, ".key.fields") || strings.HasSuffix(name, ".field.separator")):
+			return fault.Usage.Errorf("-D %s would split groups: --key and --delimiter choose the columns", define)
+		case name == "stream.non.zero.exit.is.failure" && !strings.EqualFold(value, "true"):
+			return fault.Usage.Errorf("-D %s would drop records in silence: --max-bad skips bad ones", define)
+		}
+	}
+	return nil
+}
+
+// These are in scratch, where the command runs.
+const (
+	jarName = "keystat-blocks.jar"
+	binLink = "bin"
+)
+
+// submission is a streaming command, and what it needs in scratch besides the jar.
+type submission struct {
+	words []string
+	// linksStages says that binLink must lead to the stages, since their own path is not plain.
+	linksStages bool
+	flagFiles   []flagFile
+}
+
+// flagFile holds flags that are too long for an argument.
+type flagFile struct {
+	name  string
+	lines []string
+}
+
+func (c *Client) newSubmission(job Job, out *Output) *submission {
+	s := &submission{linksStages: !isPlainPath(c.shipped)}
+	mapper, reducer := s.stageCommand(job.Mapper), s.stageCommand(job.Reducer)
+	s.words = slices.Concat(c.streaming, defineFlags(c.properties(job, out)),
+		[]string{"-files", strings.Join(s.shippedFiles(c.shipped), ","), "-libjars", jarName},
+		[]string{"-inputformat", hadoop.BlockFormat})
+	for _, input := range job.Inputs {
+		s.words = append(s.words, "-input", c.asInput(input))
+	}
+	s.words = append(s.words, "-output", c.asPath(out.written))
+	if job.Reducers > 0 {
+		s.words = append(s.words, "-numReduceTasks", strconv.Itoa(job.Reducers))
+	}
+	s.words = append(s.words, "-mapper", mapper, "-combiner", "combiner", "-reducer", reducer)
+	return s
+}
+
+// properties returns defaults, then the user's, and then what the job depends on. The last of a name counts.
+func (c *Client) properties(job Job, out *Output) []string {
+	properties := []string{"mapreduce.job.name=keystat", "mapreduce.input.fileinputformat.input.dir.recursive=true"}
+	if len(strings.Join(job.Inputs, ",")) > longestCommand {
+		// Streaming gives tasks each property as a variable, and the list of inputs would be too long for one.
+		properties = append(properties, fmt.Sprint("stream.jobconf.truncate.limit=", 4*longestCommand))
+	}
+	properties = append(properties, c.Defines...)
+	// Local mode cannot follow the wildcard that Hadoop would put in place of the jar's name.
+	properties = append(properties, "stream.map.input.ignoreKey=true", "mapreduce.client.libjars.wildcard=false")
+	if job.WholeFiles {
+		properties = append(properties, source.WholeFilesSetting+"=true")
+	}
+	if out.ReadBack {
+		properties = append(properties, "mapreduce.output.fileoutputformat.compress=false")
+	}
+	return properties
+}
+
+func (s *submission) shippedFiles(directory string) (files []string) {
+	if s.linksStages {
+		directory = binLink
+	}
+	for _, stage := range stageNames {
+		files = append(files, directory+"/"+stage)
+	}
+	for _, file := range s.flagFiles {
+		files = append(files, file.name)
+	}
+	return files
+}
+
+// longestCommand keeps a stage's command within Linux's 128 KiB for one variable, after Streaming has encoded it again.
+const longestCommand = 16 << 10
+
+// stageCommand spells a command so that it survives Streaming,
+// which cuts words at spaces and quotes and has no escape for them.
+func (s *submission) stageCommand(stage Stage) string {
+	var encoded []string
+	for _, arg := range stage.Args {
+		encoded = append(encoded, percentEncode(arg))
+	}
+	flags := strings.Join(encoded, " ")
+	switch {
+	case len(flags) > longestCommand:
+		file := flagFile{stage.Name + ".flags", encoded}
+		s.flagFiles = append(s.flagFiles, file)
+		return stage.Name + " --flags-from=" + file.name
+	case strings.Contains(flags, "%"):
+		return stage.Name + " --percent-encoded " + flags
+	}
+	return strings.TrimSpace(stage.Name + " " + flags)
+}
+
+func percentEncode(arg string) string {
+	var encoded strings.Builder
+	for _, b := range []byte(arg) {
+		if strings.IndexByte(alphanumerics+"_-.,:=", b) >= 0 {
+			encoded.WriteByte(b)
+		} else {
+			fmt.Fprintf(&encoded, "%%%02X", b)
+		}
+	}
+	return encoded.String()
+}

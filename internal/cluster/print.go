@@ -1,0 +1,75 @@
+package cluster
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"keystat/internal/shell"
+)
+
+// Command returns a shell command that does what Run and Keep would, at any later time.
+// Report, unless it is empty, is a further command that takes the parts on its standard input.
+func (c *Client) Command(job Job, out *Output, report string) string {
+	steps := []string{c.submitCommand(c.newSubmission(job, out), job, out)}
+	fs := func(args ...string) string { return shell.Words(c.withDefines(c.fs, args...)) }
+	written := c.asPath(out.written)
+	if out.replaces() {
+		wanted := c.asPath(out.wanted)
+		steps = append(steps, fs("-rm", "-r", "-f", escapeGlob(wanted)), fs("-mv", escapeGlob(written), wanted))
+		written = wanted
+	}
+	if report != "" {
+		steps = append(steps, fs("-cat", escapeGlob(written)+"/part-*")+" | "+report)
+	}
+	if out.wanted == "" {
+		steps = append(steps, fs("-rm", "-r", "-f", escapeGlob(written))+" >&2")
+	}
+	return strings.Join(steps, " && ")
+}
+
+// submitCommand makes and fills scratch, as submit does.
+func (c *Client) submitCommand(s *submission, job Job, out *Output) string {
+	steps := []string{`dir=$(mktemp -d /tmp/keystat.XXXXXX)`, `trap 'rm -r "$dir"' EXIT`}
+	inScratch := func(name string) string { return name }
+	// Without Hadoop, it is not known whether relative paths start at the working directory.
+	if c.absent && slices.ContainsFunc(append([]string{out.written}, job.Inputs...), isRelative) {
+		inScratch = func(name string) string { return `"$dir"/` + name }
+		steps = append(steps, guardCommand())
+	} else {
+		steps = append(steps, `cd "$dir"`)
+	}
+	steps = append(steps, shell.Words([]string{c.self, ToolFlag, "jar"})+" >"+inScratch(jarName))
+	if s.linksStages {
+		steps = append(steps, shell.Words([]string{"ln", "-s", c.shipped})+" "+inScratch(binLink))
+	}
+	for _, file := range s.flagFiles {
+		steps = append(steps, fmt.Sprintf(`printf '%%s\n' %s >%s`, shell.Words(file.lines), inScratch(file.name)))
+	}
+	return "(" + strings.Join(append(steps, s.spell(inScratch)+" >&2"), " && ") + ")"
+}
+
+// guardCommand fails in a directory with a file that Hadoop without a cluster would run in place of a stage.
+func guardCommand() string {
+	return `for stage in ` + strings.Join(stageNames, " ") + `; do if [ -e $stage ]; then ` +
+		`echo "./$stage is in the way; run this in another directory" >&2; exit 2; fi; done`
+}
+
+// spell quotes the command's words, with the files in scratch as inScratch spells them.
+func (s *submission) spell(inScratch func(name string) string) string {
+	var spelled []string
+	for i, word := range s.words {
+		if i == 0 || s.words[i-1] != "-files" && s.words[i-1] != "-libjars" {
+			spelled = append(spelled, shell.Words([]string{word}))
+			continue
+		}
+		files := strings.Split(word, ",")
+		for j, file := range files {
+			if isRelative(file) {
+				files[j] = inScratch(file)
+			}
+		}
+		spelled = append(spelled, strings.Join(files, ","))
+	}
+	return strings.Join(spelled, " ")
+}
