@@ -28,8 +28,11 @@ func NewCustom(logFormat string) (format.Format, error) {
 	}
 	parts := strings.Split(text, "$")
 	if len(parts) == 1 {
-		return nil, fault.Usage.Errorf("--log-format %s has no $name; write it as for nginx, and put it in single "+
-			"quotes, or the shell replaces the names", fault.Excerpt(logFormat))
+		advice := "put it in single quotes, or the shell replaces the names"
+		if strings.Contains(text, "%") {
+			advice = "it takes nginx's variables, not Apache's, and any names will do, as in '$ip $ident $user [$time]'"
+		}
+		return nil, fault.Usage.Errorf("--log-format %s has no $name; %s", fault.Excerpt(logFormat), advice)
 	}
 	c := &custom{prefix: parts[0], kind: kind}
 	for i, part := range parts[1:] {
@@ -65,26 +68,33 @@ func newVariable(text string) (variable, error) {
 	return v, nil
 }
 
+// These match the three ways to write a string in nginx's configuration.
+const (
+	singleQuoted = `'(?:[^'\\]|\\.)*'`
+	doubleQuoted = `"(?:[^"\\]|\\.)*"`
+	unquoted     = `[^\s;'"][^\s;]*`
+)
+
 // unquoteDirective returns the text of a line, and how the values in it are written.
-// Of a directive, it takes the quoted strings, which nginx joins. Other text stays, but for its escapes.
+// Of a directive, it takes the strings, which nginx joins. Other text stays, but for its escapes.
 func unquoteDirective(logFormat string) (text string, kind perline.Kind) {
-	const (
-		single = `'(?:[^'\\]|\\.)*'`
-		quoted = single + `|"(?:[^"\\]|\\.)*"`
-		start  = `(?:log_format\s+)?\w+\s+(?:escape=(\w+)\s+)?`
-	)
 	unescape := strings.NewReplacer(`\t`, "\t", `\n`, "\n", `\r`, "\r", `\"`, `"`, `\'`, `'`, `\\`, `\`).Replace
-	// Without its first word, a directive is known by its single quotes. Double ones are often part of a line.
-	directive := regexp.MustCompile(`^\s*(?:` + start + `)?((?:(?:` + quoted + `)\s*)+);?\s*$`).FindStringSubmatch(logFormat)
-	isWhole := strings.HasPrefix(strings.TrimSpace(logFormat), "log_format")
-	if directive == nil || !isWhole && !strings.HasPrefix(strings.TrimSpace(logFormat), "'") {
-		return unescape(logFormat), perline.Escaped
+	kind, list := perline.Escaped, strings.TrimSpace(logFormat)
+	start := regexp.MustCompile(`^log_format\s+\S+\s+(?:escape=(\w+)\s+)?`).FindStringSubmatch(list)
+	if start != nil {
+		list = list[len(start[0]):]
+		if start[1] == "none" {
+			kind = perline.Verbatim
+		}
+	} else if !regexp.MustCompile(`^(?:` + singleQuoted + `\s*)+;?$`).MatchString(list) {
+		// The strings alone are known by their single quotes. Double ones are often part of a line.
+		return unescape(logFormat), kind
 	}
-	for _, part := range regexp.MustCompile(quoted).FindAllString(directive[2], -1) {
-		text += unescape(part[1 : len(part)-1])
+	for _, part := range regexp.MustCompile(singleQuoted+"|"+doubleQuoted+"|"+unquoted).FindAllString(list, -1) {
+		if part[0] == '\'' || part[0] == '"' {
+			part = part[1 : len(part)-1]
+		}
+		text += unescape(part)
 	}
-	if directive[1] == "none" {
-		return text, perline.Verbatim
-	}
-	return text, perline.Escaped
+	return text, kind
 }

@@ -8,16 +8,21 @@ import (
 	"keystat/internal/format/perline"
 )
 
-// isTable reports whether some lines are delimited text with a header, though their records look like a log's.
-// The header is the first line or, below a title, the last before the first record.
+// delimiters are those of tables, besides the space.
+const delimiters = "\t,;|\x01"
+
+// isTable reports whether some lines are delimited text with a header, though some look like a log's records.
+// The header is the first line, the last above the first record, or the first below a title that looks like one.
 func isTable(lines [][]byte, isRecord func(line []byte) bool) bool {
-	header := max(slices.IndexFunc(lines, isRecord)-1, 0)
-	for _, delimiter := range []byte("\t,;|\x01 ") {
-		// Any text may have as many spaces as a record, but hardly as many of another delimiter.
-		countSuffices := delimiter != ' ' && !isRecord(lines[header])
-		if isHeader(lines[0], lines[1:], delimiter, countSuffices) ||
-			header > 0 && isHeader(lines[header], lines[header+1:], delimiter, countSuffices) {
-			return true
+	firstRecord := slices.IndexFunc(lines, isRecord)
+	firstOther := slices.IndexFunc(lines, func(line []byte) bool { return !isRecord(line) })
+	for _, header := range slices.Compact([]int{0, max(firstRecord-1, 0), max(firstOther, 0)}) {
+		for _, delimiter := range []byte(delimiters + " ") {
+			// Any text may have as many spaces as a record, but hardly as many of another delimiter.
+			countSuffices := delimiter != ' ' && header < firstRecord
+			if isHeader(lines[header], lines[header+1:], delimiter, countSuffices) {
+				return true
+			}
 		}
 	}
 	return false

@@ -23,31 +23,31 @@ func (Logfmt) Recognize(head []byte, _ bool) bool {
 	return (leads && pairs >= 2 || perline.Mostly(lines, isLogfmt)) && !isTable(lines, isLogfmt)
 }
 
-// isLogfmt reports whether a line starts with a pair, or has two after other words, such as a time.
+// isLogfmt reports whether a line has two pairs, or starts with its only one and could not be a table's.
 func isLogfmt(line []byte) bool {
 	pairs, leads := countPairs(line)
-	return leads || pairs >= 2 && line[0] != '{' && !startsAccess(line)
+	if pairs < 2 {
+		return leads && !bytes.ContainsAny(line, delimiters)
+	}
+	return leads || line[0] != '{' && line[0] != '#' && !startsAccess(line)
 }
 
 // countPairs counts the pairs that have a usual name, and reports whether the line starts with one.
-// It stops at other words that hold a tab, a semicolon or a quote, as the fields of a table may.
 func countPairs(line []byte) (pairs int, leads bool) {
 	if bytes.IndexByte(line, '=') < 0 {
 		return 0, false
 	}
-	for i, word := range splitFields(line, ' ') {
+	for i, word := range splitFields(bytes.ReplaceAll(line, []byte("\t"), []byte(" ")), ' ') {
 		if name, _, isPair := bytes.Cut(word, []byte("=")); isPair && isUsualName(name) {
 			pairs++
 			leads = leads || i == 0
-		} else if pairs == 0 && bytes.ContainsAny(word, "\t;\x01") {
-			break
 		}
 	}
 	return pairs, leads
 }
 
 func isUsualName(name []byte) bool {
-	return len(name) > 0 && !bytes.ContainsFunc(name, func(r rune) bool {
+	return len(name) > 0 && name[0] != '#' && !bytes.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !bytes.ContainsRune([]byte("_-.@#/:"), r)
 	})
 }
@@ -146,7 +146,7 @@ func (c *logfmtCutter) cutPair(at uint32) (name slab.Span, value perline.Value, 
 		value, end, err = c.cutQuoted(end + 1)
 	default:
 		end = c.wordEnd(end + 1)
-		value = perline.NewValue(perline.Verbatim, name.End+1, end)
+		value = verbatim(name.End+1, end)
 	}
 	return name, value, end, err
 }

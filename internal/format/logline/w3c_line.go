@@ -7,6 +7,7 @@ import (
 
 	"keystat/internal/cell"
 	"keystat/internal/format/perline"
+	"keystat/internal/slab"
 )
 
 var errNoFields = errors.New("has no " + fieldsDirective + " line above it to name its fields")
@@ -30,7 +31,7 @@ func (c *w3cCutter) Start(text *perline.Text, state any) {
 
 func (c *w3cCutter) setFields(fields []string) {
 	c.fields, c.places = fields, c.places[:0]
-	c.values = make([]perline.Value, len(fields))
+	c.values = slab.Private[perline.Value](len(fields))
 	for _, name := range c.names {
 		place := -1
 		if found := cell.Matches(name, fields); len(found) > 0 {
@@ -40,16 +41,26 @@ func (c *w3cCutter) setFields(fields []string) {
 	}
 }
 
-func (c *w3cCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
-	end := c.LineEnd(at)
+func (c *w3cCutter) Cut(at uint32, slots []perline.Value) (end uint32, err error) {
 	if c.At(at) == '#' {
-		if names, found := bytes.CutPrefix(c.Bytes[at:end], []byte(fieldsDirective)); found {
+		if names, found := bytes.CutPrefix(c.Bytes[at:c.LineEnd(at)], []byte(fieldsDirective)); found {
 			c.setFields(fieldNames(names))
 		}
 		return 0, perline.ErrNoRecord
 	}
-	if err := c.cutValues(at, end); err != nil {
+	if end = c.Stops.Next(at); c.EndsLine(end) {
+		c.cutPlain(at, end)
+	} else {
+		end = c.LineEnd(end)
+		err = c.cutAny(at, end)
+	}
+	switch {
+	case len(c.fields) == 0:
+		return 0, errNoFields
+	case err != nil:
 		return 0, err
+	case c.count != len(c.fields):
+		return 0, fmt.Errorf("has %d field(s), but the %s line above it names %d", c.count, fieldsDirective, len(c.fields))
 	}
 	for slot, place := range c.places {
 		if place < 0 {
@@ -61,30 +72,6 @@ func (c *w3cCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
 	return end, nil
 }
 
-// cutValues reads a line in the first way that gives each field a value.
-func (c *w3cCutter) cutValues(at, end uint32) error {
-	if len(c.fields) == 0 {
-		return errNoFields
-	}
-	// Between tabs, a value may be empty or hold spaces.
-	hasTabs := c.Stops.Next(at) < end && bytes.IndexByte(c.Bytes[at:end], '\t') >= 0
-	if hasTabs && c.cutAtTabs(at, end) {
-		return nil
-	}
-	count := c.count
-	// IIS quotes nothing, so a quote that a client sent is text.
-	if c.cutAtBlanks(at, true) || c.cutAtBlanks(at, false) && !c.endsInOpenQuote() {
-		return nil
-	}
-	if !hasTabs {
-		count = c.count
-	}
-	if count == len(c.fields) {
-		return errUnclosed
-	}
-	return fmt.Errorf("has %d field(s), but the %s line above it names %d", count, fieldsDirective, len(c.fields))
-}
-
 func (c *w3cCutter) add(value perline.Value) {
 	if c.count < len(c.values) {
 		c.values[c.count] = value
@@ -92,36 +79,68 @@ func (c *w3cCutter) add(value perline.Value) {
 	c.count++
 }
 
-func (c *w3cCutter) cutAtTabs(at, lineEnd uint32) bool {
-	for c.count = 0; at <= lineEnd; at++ {
-		end := c.Stops.Next(at)
-		for end < lineEnd && c.At(end) != '\t' {
-			end = c.Stops.Next(end + 1)
+// cutPlain is the fast twin of cutAny, for a line without stops. Each break in it is a space.
+func (c *w3cCutter) cutPlain(at, lineEnd uint32) {
+	c.count = 0
+	for end := range c.breaks.Between(at, lineEnd) {
+		if end > at {
+			c.add(verbatim(at, end))
 		}
-		if c.At(at) == '"' && c.quotedEnd(at) == end {
-			c.add(escaped(at+1, end-1))
-		} else {
-			c.add(perline.NewValue(perline.Verbatim, at, end))
-		}
-		at = end
+		at = end + 1
 	}
-	return c.count == len(c.fields) && !c.endsInOpenQuote()
 }
 
-func (c *w3cCutter) cutAtBlanks(at uint32, withQuotes bool) bool {
-	c.count = 0
-	for at = c.SkipBlanks(at); !c.EndsLine(at); {
-		end := c.wordEnd(at)
-		if !withQuotes || c.At(at) != '"' {
-			c.add(perline.NewValue(perline.Verbatim, at, end))
-		} else if end = c.quotedEnd(at); end > at && c.endsWord(end) {
-			c.add(escaped(at+1, end-1))
-		} else {
-			return false
+// cutAny reads the values of a line. Tabs alone part them if that gives each field one, since
+// then a value may be empty or hold spaces. Otherwise any run of blanks does.
+func (c *w3cCutter) cutAny(at, lineEnd uint32) error {
+	if bytes.IndexByte(c.Bytes[at:lineEnd], '\t') >= 0 {
+		if err := c.cutValues(at, lineEnd, true); err == nil && c.count == len(c.fields) {
+			return nil
 		}
-		at = c.SkipBlanks(end)
 	}
-	return c.count == len(c.fields)
+	return c.cutValues(at, lineEnd, false)
+}
+
+// cutValues reads values that are parted by single tabs, or else by runs of blanks.
+//
+// IIS quotes nothing, so a quote that is never closed is text that a client sent.
+// In the last value, or in a line that has quoted values too, it shows a cut.
+func (c *w3cCutter) cutValues(at, lineEnd uint32, byTabs bool) error {
+	var isOpen, hasOpen, hasQuoted bool
+	c.count = 0
+	for end := at; at <= lineEnd; at = end + 1 {
+		var value perline.Value
+		if value, end = c.cutValue(at, byTabs); end == at && !byTabs {
+			continue
+		}
+		c.add(value)
+		isOpen = value.Kind == perline.Verbatim && c.At(at) == '"'
+		hasOpen = hasOpen || isOpen
+		hasQuoted = hasQuoted || value.Kind == perline.Escaped
+	}
+	if isOpen || hasOpen && hasQuoted {
+		return errUnclosed
+	}
+	return nil
+}
+
+func (c *w3cCutter) cutValue(at uint32, byTabs bool) (_ perline.Value, end uint32) {
+	if c.At(at) == '"' {
+		if end = c.quotedEnd(at); end > at && c.valueEnd(end, byTabs) == end {
+			return escaped(at+1, end-1), end
+		}
+	}
+	end = c.valueEnd(at, byTabs)
+	return verbatim(at, end), end
+}
+
+// valueEnd returns the first tab or line end from an offset on, or the first space if those part values too.
+func (c *w3cCutter) valueEnd(at uint32, byTabs bool) uint32 {
+	end := c.wordEnd(at)
+	for byTabs && c.At(end) == ' ' {
+		end = c.wordEnd(end + 1)
+	}
+	return end
 }
 
 // quotedEnd returns the offset after the quoted text at an offset, or that same offset if it is never closed.
@@ -135,10 +154,4 @@ func (c *w3cCutter) quotedEnd(start uint32) uint32 {
 		}
 	}
 	return start
-}
-
-// endsInOpenQuote reports whether a line with a value for each field was cut within a quoted one.
-func (c *w3cCutter) endsInOpenQuote() bool {
-	last := c.values[len(c.values)-1]
-	return last.Kind == perline.Verbatim && c.At(last.Start) == '"' && c.quotedEnd(last.Start) == last.Start
 }

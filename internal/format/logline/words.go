@@ -4,7 +4,10 @@
 // A word is text between blanks, which are spaces and tabs. A break is a stop (see package perline) or a space.
 package logline
 
-import "keystat/internal/format/perline"
+import (
+	"keystat/internal/format/perline"
+	"keystat/internal/slab"
+)
 
 // words finds the words and the quoted texts of a chunk.
 type words struct {
@@ -51,10 +54,13 @@ func (w *words) closingQuote(at uint32) (end uint32, found bool) {
 // escaped returns a value in which backslash escapes count.
 func escaped(start, end uint32) perline.Value { return perline.NewValue(perline.Escaped, start, end) }
 
+// verbatim returns a value that is taken as it stands.
+func verbatim(start, end uint32) perline.Value { return perline.NewValue(perline.Verbatim, start, end) }
+
 // recycle returns a worker's previous cutter if it has the wanted type, so that its bitmaps are used again.
 func recycle[T any](previous perline.Cutter) *T {
 	if cutter, fits := any(previous).(*T); fits {
 		return cutter
 	}
-	return new(T)
+	return &slab.Private[T](1)[0]
 }

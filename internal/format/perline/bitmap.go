@@ -2,6 +2,7 @@ package perline
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 
 	"keystat/internal/slab"
@@ -29,13 +30,33 @@ func (m *Bitmap) Mark(text *Text, a, b byte) {
 	mark(m.bits, text.Bytes[:vectors*vectorBytes], a, b)
 }
 
+// stride is how many of the bits that from returns are sure to be filled.
+const stride = 56
+
+// from returns the bits from an offset on, the first of them lowest.
+func (m *Bitmap) from(at uint32) uint64 { return m.words.At(at/8) >> (at % 8) }
+
 // Next returns the first marked offset from one that lies in the text. There is one, since each line has its end.
 func (m *Bitmap) Next(at uint32) uint32 {
-	for {
-		if word := m.words.At(at/8) >> (at % 8); word != 0 {
+	for ; ; at += stride {
+		if word := m.from(at); word != 0 {
 			return at + uint32(bits.TrailingZeros64(word))
 		}
-		at += 56 // the shift has left at least this many bits
+	}
+}
+
+// Between yields the marked offsets from one to another, both included.
+// Unlike with calls of Next, finding one does not wait for the one before.
+func (m *Bitmap) Between(first, last uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for at := first; at <= last; at += stride {
+			size := min(last-at+1, stride)
+			for word := m.from(at) & (1<<size - 1); word != 0; word &= word - 1 {
+				if !yield(at + uint32(bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
 	}
 }
 
