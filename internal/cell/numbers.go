@@ -22,6 +22,7 @@ type Numbers struct {
 	// PointMayGroup says that a point may well group thousands, so that 1.234 is ambiguous.
 	PointMayGroup bool
 
+	neverGrouped   bool // a flag says so
 	missingTexts   [][]byte
 	missingNumbers []decimal.Decimal
 }
@@ -37,7 +38,7 @@ const typographicMinus = "\u2212"
 
 // NewNumbers returns the spelling that the flags alone give.
 func NewNumbers(o Options) Numbers {
-	n := Numbers{Decimal: o.Decimal, Thousands: o.Decimal != 0 && !o.NoThousands}
+	n := Numbers{Decimal: o.Decimal, Thousands: o.Decimal != 0 && !o.NoThousands, neverGrouped: o.NoThousands}
 	for _, marker := range o.Missing {
 		text := Trim([]byte(marker))
 		if number, err := decimal.Parse(text, '.'); err == nil {
@@ -82,7 +83,11 @@ func (n *Numbers) Read(text []byte) (value decimal.Decimal, present bool, err er
 	case n.PointMayGroup && bytes.IndexByte(text, '.') >= 0 && ReadsWith(text, ','):
 		return value, false, decimal.ErrSyntax
 	}
-	return value, !slices.ContainsFunc(n.missingNumbers, func(m decimal.Decimal) bool { return m.Cmp(value) == 0 }), nil
+	return value, !n.isMissingNumber(value), nil
+}
+
+func (n *Numbers) isMissingNumber(value decimal.Decimal) bool {
+	return slices.ContainsFunc(n.missingNumbers, func(marker decimal.Decimal) bool { return marker.Cmp(value) == 0 })
 }
 
 // IsMarker reports whether a trimmed text is one that --na lists, other than a number.

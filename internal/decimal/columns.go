@@ -1,0 +1,81 @@
+package decimal
+
+import "math"
+
+// This file holds the loops of expressions. Each stops at the first pair of
+// words that it cannot handle, and returns how many results it has set.
+
+// moderate reports whether a word is a number so far within the limits that a product of two such is too.
+func (w Word) moderate() bool {
+	const most = MaxExponent / 4
+	return uint32(w.Exp+most) <= 2*most
+}
+
+// AddWords is the fast twin of Add.
+func AddWords(sums, a, b []Word) int { return addWords(sums, a, b, 1) }
+
+// SubWords is the fast twin of Sub.
+func SubWords(differences, a, b []Word) int { return addWords(differences, a, b, -1) }
+
+func addWords(sums, a, b []Word, sign int64) int {
+	a, b = a[:len(sums)], b[:len(sums)]
+	for i := range sums {
+		fine, coarse := a[i], Word{b[i].Coef * sign, b[i].Exp}
+		if fine.Exp > coarse.Exp {
+			fine, coarse = coarse, fine
+		}
+		shift := coarse.Exp - fine.Exp
+		if shift > maxShift || !fine.moderate() {
+			return i
+		}
+		aligned, fits := multiplyWords(coarse.Coef, int64(pow10[shift]))
+		if !fits || magnitude(aligned)+magnitude(fine.Coef) > math.MaxInt64 {
+			return i
+		}
+		sums[i] = Word{fine.Coef + aligned, fine.Exp}
+	}
+	return len(sums)
+}
+
+// MulWords is the fast twin of Mul.
+func MulWords(products, a, b []Word) int {
+	a, b = a[:len(products)], b[:len(products)]
+	for i := range products {
+		coef, fits := multiplyWords(a[i].Coef, b[i].Coef)
+		if !fits || !a[i].moderate() || !b[i].moderate() {
+			return i
+		}
+		products[i] = Word{coef, a[i].Exp + b[i].Exp}
+	}
+	return len(products)
+}
+
+// Pick returns the numbers at some indexes. It keeps them in words, which has
+// one for each index, and which may be v's own if the indexes ascend.
+func (v *Values) Pick(words []Word, indexes []uint32) Values {
+	picked, from := Values{Words: words}, v.Words
+	words = words[:len(indexes)]
+	for i, index := range indexes {
+		words[i] = from[index]
+	}
+	if len(v.big) == 0 {
+		return picked
+	}
+	for i, index := range indexes {
+		if words[i].Exp == bigExp {
+			words[i] = Missing
+			picked.Set(i, v.big[int(index)])
+		}
+	}
+	return picked
+}
+
+// CountMissing returns how many of the numbers are missing.
+func (v *Values) CountMissing() (count int) {
+	for i := range v.Words {
+		if v.Words[i].Exp == missingExp {
+			count++
+		}
+	}
+	return count
+}

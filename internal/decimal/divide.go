@@ -1,0 +1,139 @@
+package decimal
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// QuotientDigits is the precision of a quotient that does not end.
+const QuotientDigits = 34
+
+// Div returns d ÷ e, for an e that is not zero. It is exact if it ends, and otherwise rounded to QuotientDigits.
+func (d Decimal) Div(e Decimal) Decimal {
+	if d.big == nil && e.big == nil {
+		if quotient, ends := divideWords(d.word, e.word); ends {
+			return quotient.Decimal()
+		}
+	}
+	quotient := divideBig(d.Abs().coefAt(d.word.Exp), e.Abs().coefAt(e.word.Exp))
+	quotient.word.Exp += d.word.Exp - e.word.Exp
+	if d.Sign() != e.Sign() {
+		return quotient.Neg()
+	}
+	return quotient
+}
+
+// divideWords finds a quotient that ends within a word.
+func divideWords(a, b Word) (Word, bool) {
+	// A quotient ends if the divisor, without its twos and fives, goes into the dividend.
+	twos, fives := bits.TrailingZeros64(magnitude(b.Coef)), 0
+	rest := b.Coef >> twos
+	for rest%5 == 0 {
+		rest /= 5
+		fives++
+	}
+	places := max(twos, fives)
+	if places > maxShift || a.Coef%rest != 0 {
+		return Word{}, false
+	}
+	coef, fits := multiplyWords(a.Coef/rest, int64(pow10[places])/(b.Coef/rest))
+	return Word{coef, a.Exp - b.Exp - int32(places)}, fits
+}
+
+// divideBig is Div for positive whole numbers.
+func divideBig(a, b *big.Int) Decimal {
+	// The divisor has fewer twos or fives than bits, so a quotient that ends does so within that many places.
+	places := int32(b.BitLen())
+	var quotient, remainder big.Int
+	quotient.QuoRem(quotient.Mul(a, bigPow10(places)), b, &remainder)
+	if remainder.Sign() == 0 {
+		return fromBig(&quotient, -places).trimmed()
+	}
+	places = int32(QuotientDigits + 1 - countDigits(a) + countDigits(b))
+	quotient.Mul(a, bigPow10(max(places, 0)))
+	quotient.Quo(&quotient, remainder.Mul(b, bigPow10(max(-places, 0))))
+	surplus := int32(countDigits(&quotient) - QuotientDigits)
+	// The quotient goes on beyond these digits, so there is no tie to break.
+	quotient.Add(&quotient, remainder.Rsh(bigPow10(surplus), 1))
+	return fromBig(quotient.Quo(&quotient, bigPow10(surplus)), surplus-places)
+}
+
+// countDigits returns the number of digits in a whole number that is not zero.
+func countDigits(n *big.Int) int {
+	digits := int(float64(n.BitLen()-1)*(math.Ln2/math.Ln10)) + 1
+	if n.CmpAbs(bigPow10(int32(digits))) >= 0 {
+		digits++
+	}
+	return digits
+}
+
+// trimmed returns d without trailing zeros.
+func (d Decimal) trimmed() Decimal {
+	digits, exp := d.significand(nil)
+	return fromDigits(d.Sign() < 0, digits, nil, exp)
+}
+
+// Abs returns d without its sign.
+func (d Decimal) Abs() Decimal {
+	if d.Sign() < 0 {
+		return d.Neg()
+	}
+	return d
+}
+
+// FloorTo returns the multiple of a positive step at or below d.
+func (d Decimal) FloorTo(step Decimal) Decimal {
+	exp := min(d.word.Exp, step.word.Exp)
+	a, aFits := d.wordAt(exp)
+	b, bFits := step.wordAt(exp)
+	if aFits && bFits {
+		steps := a / b
+		if a%b < 0 {
+			steps--
+		}
+		return Int(steps).Mul(step)
+	}
+	return fromBig(new(big.Int).Div(d.coefAt(exp), step.coefAt(exp)), 0).Mul(step)
+}
+
+// Round returns d with at most this many decimals. Ties go away from zero.
+func (d Decimal) Round(places int32) Decimal {
+	if d.word.Exp >= -places {
+		return d
+	}
+	rounded := d.Abs().Add(New(5, -places-1)).FloorTo(New(1, -places))
+	if d.Sign() < 0 {
+		return rounded.Neg()
+	}
+	return rounded
+}
+
+// Int64 returns d, if it is a whole number that fits.
+func (d Decimal) Int64() (int64, bool) {
+	if d.big == nil && d.word.Exp == 0 {
+		return d.word.Coef, true
+	}
+	reduced, fits := d.Reduced()
+	if !fits || reduced.Exp < 0 {
+		return 0, false
+	}
+	return reduced.Decimal().wordAt(0)
+}
+
+// CheckLimits returns ErrDigits or ErrExponent if d, in scientific notation, is beyond the limits of the input.
+func (d Decimal) CheckLimits() error {
+	const fewBits, fewDigits = 256, 78
+	isShort := d.big == nil || d.big.BitLen() <= fewBits
+	if isShort && d.word.Exp >= -MaxExponent && d.word.Exp <= MaxExponent-fewDigits {
+		return nil
+	}
+	digits, exp := d.significand(nil)
+	switch leading := int(exp) + len(digits) - 1; {
+	case len(digits) > MaxDigits:
+		return ErrDigits
+	case leading < -MaxExponent || leading > MaxExponent:
+		return ErrExponent
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package expr
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keystat/internal/cell"
+	"keystat/internal/decimal"
+	"keystat/internal/duration"
+	"keystat/internal/fault"
+	"keystat/internal/timestamp"
+)
+
+// problem is an entry that a node could not compute. It is put into words only if it is shown.
+type problem struct {
+	entry uint32
+	node  *node
+	text  []byte // what the node could not use
+	cause error  // completes a sentence that starts with the text
+}
+
+var (
+	errTooLong  = errors.New("makes a key or a text longer than a partial can hold")
+	errNoAmount = errors.New("is not an amount")
+)
+
+// fail notes a problem. The entry's value no longer matters, but must be set.
+func (v *vector) fail(entry int, text []byte, cause error) {
+	v.problems = append(v.problems, problem{uint32(entry), v.node, text, cause})
+}
+
+// pickProblems adds the problems of some entries, numbered by their place in that list.
+func pickProblems(dst, problems []problem, entries []uint32) []problem {
+	if len(problems) == 0 {
+		return dst
+	}
+	byEntry := func(p problem, entry uint32) int { return cmp.Compare(p.entry, entry) }
+	for i, entry := range entries {
+		if at, found := slices.BinarySearchFunc(problems, entry, byEntry); found {
+			dst = append(dst, problems[at])
+			dst[len(dst)-1].entry = uint32(i)
+		}
+	}
+	return dst
+}
+
+func (p problem) isLimit() bool {
+	return p.isAnyOf(decimal.ErrDigits, decimal.ErrExponent, errTooLong)
+}
+
+func (p problem) dependsOnZone() bool { return p.isAnyOf(timestamp.ErrZoneName) }
+
+func (p problem) isAnyOf(causes ...error) bool { return slices.Contains(causes, p.cause) }
+
+// source returns the node whose value is the problem's text.
+func (p problem) source() *node {
+	readsText := len(p.node.args) == 1 && p.node.args[0].kind == textKind
+	if readsText || p.isAnyOf(timestamp.ErrRange) {
+		return p.node.args[0].subject()
+	}
+	return p.node.subject()
+}
+
+// describe says what is wrong with a text, and what helps. IsValue says that --value chose its column.
+func (p problem) describe(text []byte, isValue bool) string {
+	var cause string
+	switch trimmed := cell.Trim(text); {
+	case p.isAnyOf(decimal.ErrDigits, decimal.ErrExponent):
+		cause = p.cause.Error() + ", which is the limit"
+	case p.isAnyOf(decimal.ErrSyntax, errNoAmount, duration.ErrSyntax, timestamp.ErrSyntax):
+		cause = p.describeSyntax(trimmed, isValue)
+	case p.isAnyOf(duration.ErrTwoParts):
+		resemblance, _ := cell.Resembles(trimmed)
+		cause = fmt.Sprintf("%v; say %s", p.cause, resemblance.Calls(p.item()))
+	case p.isAnyOf(timestamp.ErrZoneName):
+		cause = p.cause.Error() + "; --tz names the zone that is meant"
+	default:
+		cause = p.cause.Error()
+	}
+	return fault.Excerpt(text) + " " + cause
+}
+
+// item spells the problem's source as a user would type it.
+func (p problem) item() string {
+	const longest = 80
+	if item := p.source().term.String(); len(item) <= longest {
+		return fault.Printable(item)
+	}
+	return "..."
+}
+
+// describeSyntax is describe for a text that is not what it is read as.
+func (p problem) describeSyntax(text []byte, isValue bool) string {
+	fromFile := p.node.field != noField && p.source().field != noField
+	if cause := describeMark(p.numberIn(text)); cause != "" && fromFile {
+		return cause
+	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return "is not plain text: an archive needs its extension (.gz, .zst, .bz2), " +
+			"UTF-16 its byte-order mark, and a workbook saving as CSV"
+	}
+	if format, hasFormat := strings.CutPrefix(p.node.name, "time "); hasFormat {
+		return fmt.Sprintf("is not a time in the format %s", fault.Excerpt(format))
+	}
+	if p.node.kind == timeKind {
+		if formats := timestamp.FormatsOf(text); len(formats) > 0 {
+			calls := cell.Resemblance{Function: "time", Formats: formats}.Calls(p.item())
+			return "needs a format to be read as a time; say " + calls
+		}
+	}
+	if resemblance, found := cell.Resembles(text); found {
+		return fmt.Sprintf("%v; it looks like %s, which %s reads", p.cause, resemblance.What, resemblance.Calls(p.item()))
+	}
+	switch {
+	case p.node.kind == timeKind && fromFile:
+		return fmt.Sprintf("%v; give its format, as in time(%s, '%%d/%%m/%%Y'), or mark it as missing with --na",
+			p.cause, p.item())
+	case isValue:
+		return p.cause.Error() + "; check --value, or mark it as missing with --na"
+	case fromFile:
+		return p.cause.Error() + "; leave it out with --where, or mark it as missing with --na"
+	}
+	return p.cause.Error()
+}
+
+// numberIn returns the part of a text that was read by the file's decimal mark, if any.
+func (p problem) numberIn(text []byte) []byte {
+	if p.isAnyOf(timestamp.ErrSyntax) {
+		return nil
+	}
+	if digits, _, found := cell.CutAmount(text); found && p.isAnyOf(errNoAmount) {
+		return digits
+	}
+	return text
+}
+
+// describeMark says which --decimal would read a text, if any would.
+func describeMark(text []byte) string {
+	point, comma := cell.ReadsWith(text, '.'), cell.ReadsWith(text, ',')
+	switch {
+	case point && comma:
+		return "is ambiguous: its mark may start the decimals or group thousands; say --decimal point or --decimal comma"
+	case point:
+		return "is not a number as this file is read; --decimal point would read it"
+	case comma:
+		return "is not a number as this file is read; --decimal comma would read it"
+	}
+	return ""
+}
