@@ -72,6 +72,11 @@ func (s *surroundings) read(text []byte, bracket rune) bool {
 	return true
 }
 
+// symbolPrefixes say whose dollar or yen is meant. Other letters may be a factor, as in 5 M$ and 5 k€.
+var symbolPrefixes = []string{
+	"US", "A", "AU", "C", "CA", "NZ", "HK", "S", "SG", "NT", "R", "MX", "Mex", "AR", "CL", "CO", "RD", "CN", "JP", "E",
+}
+
 var currencyWords = []string{
 	"kr", "Kr", "zł", "Kč", "Ft", "Fr", "SFr", "R", "Rs", "Rp", "RM", "RMB", "TL", "lei", "лв", "руб", "грн", "円", "元", "원",
 }
@@ -84,7 +89,10 @@ func unitSize(text []byte) int {
 	rest := bytes.TrimLeftFunc(text, unicode.IsLetter)
 	word := text[:len(text)-len(rest)]
 	// Cents are left out, since dropping their sign would make them dollars.
-	if symbol, size := utf8.DecodeRune(rest); unicode.Is(unicode.Sc, symbol) && symbol != '¢' && len(word) <= len("MOP") {
+	if symbol, size := utf8.DecodeRune(rest); unicode.Is(unicode.Sc, symbol) && symbol != '¢' {
+		if len(word) > 0 && !slices.Contains(symbolPrefixes, string(word)) {
+			return 0
+		}
 		return len(word) + size
 	}
 	if slices.Contains(currencyWords, string(word)) {

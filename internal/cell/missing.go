@@ -3,6 +3,7 @@ package cell
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"keystat/internal/decimal"
 )
@@ -10,7 +11,7 @@ import (
 // IsMissing reports whether a text stands for a missing value.
 func (n *Numbers) IsMissing(text []byte) bool {
 	text = Trim(text)
-	if len(text) <= len("#N/A") && isMarker(text, usuallyMissing) || isMarker(text, n.missingTexts) {
+	if len(text) == 0 || mayBeUsualMarker(text) && isMarker(text, usuallyMissing) || isMarker(text, n.missingTexts) {
 		return true
 	}
 	if len(n.missingNumbers) == 0 {
@@ -18,6 +19,11 @@ func (n *Numbers) IsMissing(text []byte) bool {
 	}
 	_, present, err := n.Read(text)
 	return !present && err == nil
+}
+
+// mayBeUsualMarker quickly rules out most texts that are not empty.
+func mayBeUsualMarker(text []byte) bool {
+	return len(text) <= len("#N/A") && strings.IndexByte(`Nn#\`, text[0]) >= 0
 }
 
 // HasDigitMarkers reports whether some marker holds a digit, so that a fast path might read it as a value.

@@ -88,7 +88,7 @@ func (c *compiler) missing(call *syntax.Term, _ kind) *node {
 // withoutMarkers is like as, but also takes text from the file for missing by --na's rules.
 func (c *compiler) withoutMarkers(t *syntax.Term, wanted kind) *node {
 	n := c.as(t, wanted)
-	if n.kind != textKind || n.field == noField || n.name == "if" && c.kindOf(t) != columnKind {
+	if n.kind != textKind || n.field == noField {
 		return n
 	}
 	return c.apply("without markers", textKind, dropMarkers, n)

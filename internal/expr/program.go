@@ -5,7 +5,6 @@ import (
 
 	"keystat/internal/batch"
 	"keystat/internal/block"
-	"keystat/internal/cell"
 	"keystat/internal/decimal"
 	"keystat/internal/expr/syntax"
 	"keystat/internal/timestamp"
@@ -18,8 +17,6 @@ type Spec struct {
 	Values []Value
 	Weight *Expr // or nil
 	Zone   *timestamp.Zone
-	// Numbers is what the flags say about how values are spelled. Only RulesOut needs it.
-	Numbers cell.Options
 }
 
 // Value is one value column of a batch.

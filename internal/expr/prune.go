@@ -20,28 +20,30 @@ func (p *Program) RulesOut(constant func(block.Field) (text string, null, known 
 		text, null, known := constant(field)
 		sample.Columns[i].Texts, knownFields[i] = oneText(text, null), known
 	}
-	known := make([]bool, len(p.nodes))
-	for id, n := range p.nodes {
-		known[id] = !slices.ContainsFunc(n.args, func(arg *node) bool { return !known[arg.id] })
-		if n.isColumn() {
-			known[id] = knownFields[n.field]
-		}
-	}
+	known := p.knownNodes(knownFields)
 	// A file's decimal mark is not known before it is opened, so both must rule it out.
-	for _, mark := range []byte{'.', ','} {
-		options := p.spec.Numbers
-		if options.Decimal == 0 {
-			options.Decimal = mark
-		}
-		if p.mayPass(sample, known, cell.NewNumbers(options)) {
-			return false
-		}
-	}
-	return true
+	return !p.mayPass(sample, known, '.') && !p.mayPass(sample, known, ',')
 }
 
-func (p *Program) mayPass(sample *block.Block, known []bool, numbers cell.Numbers) bool {
-	e := p.NewEvaluator()
+// knownNodes says which nodes follow from some fields.
+//
+// The flags may list more missing markers than are known here. Those can only make
+// a test unknown, which passes no filter, unless a node turns missing into a value.
+func (p *Program) knownNodes(knownFields []bool) []bool {
+	known := make([]bool, len(p.nodes))
+	for id, n := range p.nodes {
+		switch {
+		case n.isColumn():
+			known[id] = knownFields[n.field]
+		case n.name != "missing" && n.name != "if":
+			known[id] = !slices.ContainsFunc(n.args, func(arg *node) bool { return !known[arg.id] })
+		}
+	}
+	return known
+}
+
+func (p *Program) mayPass(sample *block.Block, known []bool, mark byte) bool {
+	e, numbers := p.NewEvaluator(), cell.NewNumbers(cell.Options{Decimal: mark})
 	e.Start(&numbers, nil)
 	e.rows.startBlock(sample)
 	return !slices.ContainsFunc(p.filters, func(filter *node) bool { return !e.rows.mayBe(yes, filter, known) })
@@ -51,7 +53,7 @@ func (p *Program) mayPass(sample *block.Block, known []bool, numbers cell.Number
 func (f *frame) mayBe(wanted truth, test *node, known []bool) bool {
 	switch {
 	case test.name == "not":
-		return f.mayBe(yes-wanted, test.args[0], known)
+		return f.mayBe(opposite(wanted), test.args[0], known)
 	case test.name == "and" && wanted == yes, test.name == "or" && wanted == no:
 		return f.mayBe(wanted, test.args[0], known) && f.mayBe(wanted, test.args[1], known)
 	case test.name == "and", test.name == "or":

@@ -14,6 +14,7 @@ type Clock struct {
 	zone      *Zone
 	stretches *[1 << 10]stretch
 	dates     *[1 << dateBits]knownDate
+	others    map[string]*Clock // those of the zones that texts have named; nil for a name that is none
 }
 
 // stretch is a span of time throughout which the zone has one offset.

@@ -18,9 +18,9 @@ type scanner struct {
 	hour, minute, second int
 	fraction             decimal.Decimal // seconds, to be added
 
-	hasOffset    bool
-	utcOffset    int
-	abbreviation []byte
+	hasOffset bool
+	utcOffset int
+	zoneName  []byte
 }
 
 func (s *scanner) atEnd() bool { return len(s.rest) == 0 }
@@ -168,18 +168,16 @@ func (s *scanner) instant(c *Clock) (decimal.Decimal, error) {
 		return decimal.Decimal{}, ErrNoSuchTime
 	}
 	wall += int64(s.hour*secondsPerHour + s.minute*secondsPerMinute + s.second)
-	var instant int64
+	instant, known := wall-int64(s.utcOffset), true
 	switch {
 	case s.hasOffset:
-		instant = wall - int64(s.utcOffset)
-	case s.abbreviation != nil:
-		offset, known := c.zone.offsetNamed(s.abbreviation, wall)
-		if !known {
-			return decimal.Decimal{}, ErrZoneName
-		}
-		instant = wall - offset
+	case s.zoneName != nil:
+		instant, known = c.instantIn(s.zoneName, wall)
 	default:
 		instant = c.Instant(wall)
+	}
+	if !known {
+		return decimal.Decimal{}, ErrZoneName
 	}
 	return decimal.Int(instant).Add(s.fraction), nil
 }

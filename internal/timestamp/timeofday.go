@@ -81,7 +81,7 @@ const noSuchHour = 99
 // It returns false if that is malformed.
 func (s *scanner) zone() bool {
 	s.skip("")
-	if s.hasOffset || s.abbreviation != nil {
+	if s.hasOffset || s.zoneName != nil {
 		return true
 	}
 	s.hasOffset = s.word("Z", "UTC", "GMT", "UT")
@@ -103,13 +103,15 @@ func (s *scanner) zone() bool {
 	return true
 }
 
-// zoneLetters reads an abbreviation such as CET.
+// zoneLetters reads an abbreviation such as CET, or a name such as Europe/Oslo.
 func (s *scanner) zoneLetters() bool {
 	letters := s.letters()
-	if len(letters) < 3 || len(letters) > 5 || letters[0] > 'Z' || letters[len(letters)-1] > 'Z' {
+	if len(letters) > 0 && bytes.HasPrefix(s.rest[len(letters):], []byte("/")) {
+		letters, _, _ = bytes.Cut(s.rest, []byte(" "))
+	} else if len(letters) < 3 || len(letters) > 5 || letters[0] > 'Z' || letters[len(letters)-1] > 'Z' {
 		return false
 	}
-	s.abbreviation, s.rest = letters, s.rest[len(letters):]
+	s.zoneName, s.rest = letters, s.rest[len(letters):]
 	return true
 }
 
@@ -137,30 +139,4 @@ func (s *scanner) offset() bool {
 	s.rest, s.hasOffset = t.rest, true
 	s.utcOffset = sign * (hours*secondsPerHour + minutes*secondsPerMinute + seconds)
 	return true
-}
-
-// offsetNamed returns what an abbreviation means at about some wall time: what
-// it means in this zone, or else what it commonly does. CST, IST and BST have no common meaning.
-func (z *Zone) offsetNamed(abbreviation []byte, wall int64) (offset int64, known bool) {
-	for _, days := range []int64{-1, 1, -182, 182} {
-		if name, offset := z.at(wall+days*secondsPerDay, 0).Zone(); name == string(abbreviation) {
-			return int64(offset), true
-		}
-	}
-	for _, common := range commonAbbreviations {
-		if common.name == string(abbreviation) {
-			return common.hours * secondsPerHour, true
-		}
-	}
-	return 0, false
-}
-
-var commonAbbreviations = []struct {
-	name  string
-	hours int64
-}{
-	{"EST", -5}, {"EDT", -4}, {"CDT", -5}, {"MST", -7}, {"MDT", -6}, {"PST", -8}, {"PDT", -7},
-	{"AKST", -9}, {"AKDT", -8}, {"HST", -10},
-	{"WET", 0}, {"WEST", 1}, {"CET", 1}, {"CEST", 2}, {"EET", 2}, {"EEST", 3},
-	{"HKT", 8}, {"JST", 9}, {"KST", 9}, {"AWST", 8}, {"AEST", 10}, {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13},
 }
