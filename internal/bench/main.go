@@ -16,6 +16,7 @@ import (
 type bench struct {
 	root, dir string
 	runs      int
+	earlier   string
 	only      []string
 }
 
@@ -25,20 +26,25 @@ func main() {
 	var b bench
 	flag.IntVar(&b.runs, "runs", 3, "runs of each command, of which the median counts")
 	flag.StringVar(&b.dir, "dir", "build/bench", "where workloads and results are kept")
+	flag.StringVar(&b.earlier, "earlier", "", "another build's keystat-local, which the part baseline compares with")
 	flag.Usage = func() {
-		log.Print("usage: bench [FLAG...] [few|many|doubles|csv|scaling|shapes|memory|hadoop]...")
+		log.Print("usage: bench [FLAG...] [WORKLOAD|scaling|shapes|reports|memory|baseline|hadoop]...")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
 	b.only = flag.Args()
 	b.root, b.dir = must(os.Getwd()), must(filepath.Abs(b.dir))
 	check(os.MkdirAll(b.dir, 0o755))
-	fmt.Printf("%s/%s, %d cores; median of %d runs; memory is the peak of the largest process\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	fmt.Printf("%s/%s, %d cores; median of %d runs; memory is the peak of the largest process\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
 	b.peers()
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"scaling", b.scaling}, {"shapes", b.shapes}, {"memory", b.memory}, {"hadoop", b.hadoop}} {
+	}{
+		{"scaling", b.scaling}, {"shapes", b.shapes}, {"reports", b.reports},
+		{"memory", b.memory}, {"baseline", b.baseline}, {"hadoop", b.hadoop},
+	} {
 		if b.wants(section.name) {
 			section.run()
 		}

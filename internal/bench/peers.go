@@ -2,71 +2,83 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 )
 
-const local = `keystat-local -o "$out" `
+const local = `keystat -q -o "$out" `
 
-// peer is another program's commands for two-column input and for the csv workload.
-type peer struct{ name, probe, install, pairs, csv string }
+// peer is another program that can do some of the workloads.
+type peer struct {
+	name, probe, install string
+	// command returns "" for a workload that the peer cannot do.
+	command func(workload) string
+}
+
+func duckdbCommand(statement string) string {
+	return `duckdb -init /dev/null -c '` + strings.ReplaceAll(statement, "'", `'\''`) + `'`
+}
 
 func (b *bench) allPeers() []peer {
-	python := func(name, module string) peer {
-		run := "python3 internal/bench/peers.py " + module
-		return peer{name, "python3 -c 'import " + module + "'",
-			fmt.Sprintf("python3 -m venv %[1]s/venv && %[1]s/venv/bin/pip install %s", b.dir, module),
-			run + ` pairs "$in" "$out"`, run + ` csv "$in" "$out"`}
-	}
-	// Neither mawk nor datamash reads quoted fields.
 	return []peer{
-		python("DuckDB", "duckdb"),
-		python("Polars", "polars"),
-		{name: "mawk", probe: "command -v mawk", install: "apt-get install mawk, or brew install mawk",
-			pairs: `mawk -F '\t' '{ sum[$1] += $2; n[$1]++ } END { for (k in n) printf "%s\t%.17g\n", k, sum[k] / n[k] }' "$in" | sort >"$out"`},
-		{name: "datamash", probe: "command -v datamash", install: "apt-get install datamash, or brew install datamash",
-			pairs: `datamash --sort --group 1 mean 2 <"$in" >"$out"`},
+		{"DuckDB", "duckdb -version", "put its command-line program, duckdb, on PATH", func(w workload) string {
+			const target = `TO (getenv('out')) (FORMAT csv, DELIMITER '\t', HEADER false)`
+			return duckdbCommand("COPY (" + w.query + " ORDER BY ALL) " + target)
+		}},
+		{"Polars", "python3 -c 'import polars'",
+			fmt.Sprintf("python3 -m venv %[1]s/venv && %[1]s/venv/bin/pip install polars", b.dir),
+			func(w workload) string { return "python3 internal/bench/peers.py " + w.name + ` "$in" "$out"` }},
+		{"mawk", "command -v mawk", "apt-get install mawk, or brew install mawk", func(w workload) string {
+			// With many keys it takes most of a minute, and the other formats are beyond it.
+			if w.name != "few" && w.name != "doubles" {
+				return ""
+			}
+			return `mawk -F '\t' '{ sum[$1] += $2; n[$1]++ } END { for (k in n) printf "%s\t%.17g\n", k, sum[k] / n[k] }' ` +
+				`"$in" | sort >"$out"`
+		}},
 	}
 }
 
 func (b *bench) peers() {
-	workloads := slices.DeleteFunc([]workload{few, many, doubles, csv}, func(w workload) bool { return !b.wants(w.name) })
-	if len(workloads) == 0 {
+	wanted := slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return !b.wants(w.name) })
+	if len(wanted) == 0 {
 		return
 	}
-	peers := slices.DeleteFunc(b.allPeers(), func(p peer) bool { return !b.works(p.probe, p.name+" is absent; to install it: "+p.install) })
-	header := []string{"workload", "keystat-local"}
+	peers := slices.DeleteFunc(b.allPeers(), func(p peer) bool {
+		return !b.works(p.probe, p.name+" is absent; to install it: "+p.install)
+	})
+	header := []string{"workload", "ratio", "keystat"}
 	for _, p := range peers {
 		header = append(header, p.name)
 	}
 	printHeader(header...)
-	for _, w := range workloads {
+	for _, w := range wanted {
 		fmt.Println(b.compare(w, peers))
 	}
 }
 
+// compare returns a workload's row. Its ratio is the fastest peer's time over keystat's.
 func (b *bench) compare(w workload, peers []peer) string {
-	input := b.file(w)
-	ours := &trial{name: "keystat", command: local + `"$in"`, input: input}
-	if w.header != "" {
-		ours.command += " -k region,product -v price,quantity -s mean,stddev"
-	}
+	input := b.file(w.data)
+	ours := &trial{name: "keystat", command: local + w.flags + ` "$in"`, input: input}
 	trials := []*trial{ours}
 	for _, p := range peers {
-		theirs := &trial{name: p.name, command: p.pairs, input: input}
-		if w.header != "" {
-			theirs.command = p.csv
-		}
-		trials = append(trials, theirs)
+		trials = append(trials, &trial{name: p.name, command: p.command(w), input: input})
 	}
 	b.measure(slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.command == "" })...)
-	row := fmt.Sprintf("| %s | %.2f s, %d MiB |", w.name, ours.seconds, ours.peakMiB)
-	for _, t := range trials[1:] {
+	var cells []string
+	fastest := math.Inf(1)
+	for _, t := range trials {
 		if t.command == "" {
-			row += " |"
+			cells = append(cells, "")
 			continue
 		}
-		checkAgreement(ours, t)
-		row += fmt.Sprintf(" **%.1f×** (%.2f s, %d MiB) |", t.seconds/ours.seconds, t.seconds, t.peakMiB)
+		if t != ours {
+			checkAgreement(ours, t)
+			fastest = min(fastest, t.seconds)
+		}
+		cells = append(cells, fmt.Sprintf("%.2f s, %d MiB", t.seconds, t.peakMiB))
 	}
-	return row
+	return fmt.Sprintf("| %s | **%.1f** | %s |", w.name, fastest/ours.seconds, strings.Join(cells, " | "))
 }

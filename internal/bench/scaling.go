@@ -6,30 +6,44 @@ import (
 	"path/filepath"
 )
 
+// measureAlike measures trials that must give one answer, and prints them.
+func (b *bench) measureAlike(title string, trials ...*trial) {
+	b.measure(trials...)
+	for _, t := range trials[1:] {
+		checkAgreement(trials[0], t)
+	}
+	printRelative(title, trials...)
+}
+
 func (b *bench) scaling() {
 	input := b.file(few)
-	same := []*trial{
-		{name: "from a file", command: local + `"$in"`, input: input},
-		{name: "from a pipe", command: `cat "$in" | ` + local, input: input},
-		{name: "one thread", command: local + `--threads 1 "$in"`, input: input},
-	}
-	tenTimes := &trial{name: "ten times the rows", command: local + `"$in"`, input: b.file(workload{name: "few-times-ten", rows: 10 * few.rows, row: few.row})}
-	b.measure(append(same, tenTimes)...)
-	for _, t := range same[1:] {
-		checkAgreement(same[0], t)
-	}
-	printRelative("few", append(same, tenTimes)...)
+	b.measureAlike("few",
+		&trial{name: "from a file", command: local + `"$in"`, input: input},
+		&trial{name: "from a pipe", command: `cat "$in" | ` + local, input: input},
+		&trial{name: "in 2,000 files", command: local + `"$in"`, input: b.directory(few, 2000)},
+		&trial{name: "one thread", command: local + `--threads 1 "$in"`, input: input},
+		&trial{name: "`keystat-pipe`", command: `keystat-pipe "$in" >"$out"`, input: input})
 }
 
 func (b *bench) shapes() {
 	var trials []*trial
-	for _, w := range shapes {
-		input := b.file(w)
-		name := fmt.Sprintf("%s (%d MB)", w.name, must(os.Stat(input)).Size()/1e6)
+	for _, shape := range shapes {
+		input := b.file(shape)
+		name := fmt.Sprintf("%s (%d MB)", shape.name, must(os.Stat(input)).Size()/1e6)
 		trials = append(trials, &trial{name: name, command: local + `"$in"`, input: input})
 	}
 	b.measure(trials...)
 	printRelative("5M rows", trials...)
+}
+
+func (b *bench) reports() {
+	input := b.file(data{name: "three-million-keys.txt", rows: 3e6, row: unique.row})
+	var trials []*trial
+	for _, flags := range []string{"--format tsv", "--format table", "--sort mean:desc"} {
+		trials = append(trials, &trial{name: "`" + flags + "`", command: local + flags + ` "$in"`, input: input})
+	}
+	b.measure(trials...)
+	printRelative("3M keys", trials...)
 }
 
 func (b *bench) memory() {
@@ -38,11 +52,7 @@ func (b *bench) memory() {
 	for _, budget := range []string{"512MiB", "128MiB", "64MiB", "16MiB"} {
 		budgets = append(budgets, &trial{name: budget, command: local + `--memory ` + budget + ` "$in"`, input: input})
 	}
-	b.measure(budgets...)
-	for _, t := range budgets[1:] {
-		checkAgreement(budgets[0], t)
-	}
-	printRelative("many, by --memory", budgets...)
+	b.measureAlike("many, by `--memory`", budgets...)
 
 	stages := []*trial{
 		{name: "mapper", command: `mapper --memory 64MiB "$in" >"$out"`},
@@ -50,7 +60,7 @@ func (b *bench) memory() {
 		{name: "combiner", command: `combiner "$in" >"$out"`},
 		{name: "reducer", command: `reducer --memory 64MiB "$in" >"$out"`},
 	}
-	printHeader("many, --memory 64MiB", "MiB")
+	printHeader("many, `--memory 64MiB`", "MiB")
 	for _, t := range stages {
 		t.input, t.output = input, filepath.Join(b.dir, "result-"+t.name)
 		b.run(t)
@@ -58,4 +68,21 @@ func (b *bench) memory() {
 		fmt.Printf("| %s | %d |\n", t.name, t.peakMiB)
 	}
 	checkAgreement(budgets[0], stages[len(stages)-1])
+
+	huge := &trial{command: local + `--memory 128M --threads 16 "$in"`, input: b.file(hugeKeys)}
+	b.measure(huge)
+	fmt.Printf("\nTwenty 15 MB keys, with --memory 128M --threads 16, take %d MiB.\n", huge.peakMiB)
+}
+
+// baseline times the workloads of delimited text against an earlier build, to show a loss of speed.
+func (b *bench) baseline() {
+	if b.earlier == "" {
+		return
+	}
+	for _, w := range workloads[:5] {
+		input := b.file(w.data)
+		b.measureAlike(w.name,
+			&trial{name: b.earlier, command: b.earlier + ` -o "$out" ` + w.flags + ` "$in"`, input: input},
+			&trial{name: "this build", command: local + w.flags + ` "$in"`, input: input})
+	}
 }

@@ -6,105 +6,114 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 )
 
-// workload is a file that its seed makes the same everywhere.
-type workload struct {
+// data is a file that its seed makes the same everywhere.
+type data struct {
 	name   string
 	rows   int
 	header string
-	row    func(dst []byte, random *rand.Rand, i int) []byte
+	row    rowMaker
+	// convert, if it is set, is a command that turns the rows in $in into the file $out.
+	convert string
 }
 
-var (
-	few  = workload{name: "few", rows: 20e6, row: pairs(randomKey(10_000, 3))}
-	many = workload{name: "many", rows: 20e6, row: pairs(randomKey(2e6, 8))}
+// A rowMaker adds the i-th row, or a part of it.
+type rowMaker func(dst []byte, random *rand.Rand, i int) []byte
 
-	doubles = workload{name: "doubles", rows: 10e6, row: func(dst []byte, random *rand.Rand, i int) []byte {
-		dst = append(randomKey(1000, 3)(dst, random, i), '\t')
-		return strconv.AppendFloat(dst, 1000*random.NormFloat64(), 'g', -1, 64)
-	}}
+// workload is a job on a file, as keystat and DuckDB spell it. Polars' is in peers.py, under the same name.
+type workload struct {
+	name  string
+	data  data
+	flags string
+	query string
+}
 
-	csv = workload{name: "csv", rows: 6e6, header: "id,region,product,note,day,price,quantity\n", row: func(dst []byte, random *rand.Rand, i int) []byte {
-		dst = appendWord(append(strconv.AppendInt(dst, int64(i), 10), ','), random.Uint64N(20), 4, 9)
-		dst = appendWord(append(dst, ','), 100+random.Uint64N(500), 5, 12)
-		note := "standard"
-		if random.IntN(10) == 0 {
-			note = []string{`"gift, wrapped"`, `"says ""urgent"""`}[random.IntN(2)]
-		}
-		return fmt.Appendf(dst, ",%s,2026-%02d-%02d,%d.%02d,%d",
-			note, 1+random.IntN(12), 1+random.IntN(28), random.IntN(500), random.IntN(100), 1+random.IntN(40))
-	}}
+const (
+	readPairs = `read_csv(getenv('in'), auto_detect = false, delim = '\t', header = false, quote = '',
+		columns = {key: 'VARCHAR', value: 'DOUBLE'})`
+	readSales = `read_csv(getenv('in'), auto_detect = false, header = true, quote = '"', escape = '"',
+		columns = {id: 'BIGINT', region: 'VARCHAR', product: 'VARCHAR', note: 'VARCHAR', day: 'VARCHAR',
+		price: 'DOUBLE', quantity: 'DOUBLE'})`
+	readViews = `read_csv(getenv('in'), auto_detect = false, header = true, quote = '',
+		columns = {ts: 'TIMESTAMP', user: 'VARCHAR', page: 'VARCHAR', status: 'INTEGER', secs: 'DOUBLE'})`
+	readEvents = `read_json(getenv('in'), format = 'newline_delimited',
+		columns = {request: 'STRUCT(path VARCHAR)', secs: 'DOUBLE'})`
+	// Cutting at spaces, with quotes, is several times as fast as a regular expression.
+	readAccess = `read_csv(getenv('in'), auto_detect = false, delim = ' ', header = false, quote = '"', escape = '"',
+		columns = {ip: 'VARCHAR', ident: 'VARCHAR', user: 'VARCHAR', time: 'VARCHAR', zone: 'VARCHAR',
+		request: 'VARCHAR', status: 'INTEGER', bytes: 'BIGINT', referer: 'VARCHAR', agent: 'VARCHAR', secs: 'DOUBLE'})`
+
+	meanOfPairs = `SELECT key, avg(value) FROM ` + readPairs + ` GROUP BY ALL`
 )
 
-type keyMaker func(dst []byte, random *rand.Rand, i int) []byte
-
-func randomKey(keys uint64, shortest int) keyMaker {
-	return func(dst []byte, random *rand.Rand, _ int) []byte {
-		return appendWord(dst, random.Uint64N(keys), shortest, 17)
-	}
+var workloads = []workload{
+	{"few", few, "", meanOfPairs},
+	{"doubles", doubles, "", meanOfPairs},
+	{"csv", sales, "-k region,product -v price,quantity -s mean,stddev",
+		`SELECT region, product, avg(price), stddev(price), avg(quantity), stddev(quantity)
+		FROM ` + readSales + ` GROUP BY ALL`},
+	{"many", many, "", meanOfPairs},
+	{"unique", unique, "", meanOfPairs},
+	{"hourly", views, "-k 'hour(ts),page' -v 'secs * 1000' --where 'status = 200'",
+		`SELECT strftime(hour, '%Y-%m-%dT%H'), page, ms FROM (
+			SELECT date_trunc('hour', ts) AS hour, page, avg(secs * 1000) AS ms
+			FROM ` + readViews + ` WHERE status = 200 GROUP BY ALL)`},
+	{"visits", views, "-k user -s 'visits(ts),dwell(ts)'",
+		// The pauses within a user's visits add up to their lengths, so one window is enough.
+		`SELECT user, count(*) FILTER (pause IS NULL OR pause > 1800) AS visits,
+			coalesce(sum(pause) FILTER (pause <= 1800), 0) / visits
+		FROM (SELECT user, epoch(ts) - lag(epoch(ts)) OVER (PARTITION BY user ORDER BY ts) AS pause
+			FROM ` + readViews + `) GROUP BY user`},
+	{"jsonl", events, "-k request.path -v secs", `SELECT request.path, avg(secs) FROM ` + readEvents + ` GROUP BY ALL`},
+	{"access", accessLog, "-k path -v last",
+		`SELECT split_part(split_part(request, ' ', 2), '?', 1), avg(secs) FROM ` + readAccess + ` GROUP BY ALL`},
+	{"parquet", parquetViews, "-k page -v secs", `SELECT page, avg(secs) FROM read_parquet(getenv('in')) GROUP BY ALL`},
 }
 
-// appendWord adds the n-th of a sequence of random words.
-func appendWord(dst []byte, n uint64, shortest, longest int) []byte {
-	var letters rand.PCG
-	letters.Seed(n, n*0x9e3779b97f4a7c15)
-	for range shortest + int(letters.Uint64()%uint64(longest-shortest+1)) {
-		dst = append(dst, byte('a'+letters.Uint64()%26))
-	}
-	return dst
-}
-
-// pairs gives each key a value below 10,000, with 0 to 2 decimals.
-func pairs(key keyMaker) func([]byte, *rand.Rand, int) []byte {
-	return func(dst []byte, random *rand.Rand, i int) []byte {
-		dst = strconv.AppendInt(append(key(dst, random, i), '\t'), random.Int64N(10_000), 10)
-		for place := range random.IntN(3) {
-			if place == 0 {
-				dst = append(dst, '.')
-			}
-			dst = append(dst, byte('0'+random.IntN(10)))
-		}
-		return dst
-	}
-}
-
-// shapes are inputs that might send a table over a cliff. The first is the ordinary one.
-var shapes = []workload{
-	{name: "ordinary", rows: 5e6, row: few.row},
-	{name: "one-hot-key", rows: 5e6, row: pairs(randomKey(1, 8))},
-	{name: "one-huge-value-a-key", rows: 5e6, row: func(dst []byte, random *rand.Rand, i int) []byte {
-		if i < 10_000 {
-			return append(appendWord(dst, uint64(i), 3, 17), "\t1e300"...)
-		}
-		return few.row(dst, random, i)
-	}},
-	{name: "long-keys", rows: 5e6, row: pairs(func(dst []byte, random *rand.Rand, _ int) []byte {
-		return appendWord(dst, random.Uint64N(10_000), 80, 120)
-	})},
-	{name: "shared-prefix", rows: 5e6, row: pairs(func(dst []byte, random *rand.Rand, _ int) []byte {
-		return strconv.AppendInt(append(dst, strings.Repeat("/path", 19)...), random.Int64N(500_000), 10)
-	})},
-	{name: "all-distinct", rows: 5e6, row: pairs(func(dst []byte, _ *rand.Rand, i int) []byte { return appendWord(dst, uint64(i), 10, 17) })},
-}
-
-// file returns the workload's path, and writes it if it is not there.
-func (b *bench) file(w workload) string {
-	path := filepath.Join(b.dir, w.name+".txt")
+// file returns the data's path, and writes it if it is not there.
+func (b *bench) file(d data) string {
+	path := filepath.Join(b.dir, d.name)
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
-	file := must(os.Create(path + ".unfinished"))
-	out, random := bufio.NewWriterSize(file, 1<<20), rand.New(rand.NewPCG(1, 2))
-	must(out.WriteString(w.header))
-	for i := range w.rows {
-		must(out.Write(append(w.row(out.AvailableBuffer(), random, i), '\n')))
+	unfinished := path + ".unfinished"
+	writeRows(unfinished, d, rand.New(rand.NewPCG(1, 2)))
+	if d.convert != "" {
+		converted := path + ".converted"
+		b.run(&trial{command: d.convert, input: unfinished, output: converted})
+		check(os.Remove(unfinished))
+		unfinished = converted
+	}
+	check(os.Rename(unfinished, path))
+	return path
+}
+
+// directory returns a directory in which the data's rows are dealt into some files.
+func (b *bench) directory(d data, files int) string {
+	path := filepath.Join(b.dir, fmt.Sprint(d.name, "-in-", files))
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	unfinished := path + ".unfinished"
+	check(os.MkdirAll(unfinished, 0o755))
+	random := rand.New(rand.NewPCG(1, 2))
+	d.rows /= files
+	for i := range files {
+		writeRows(filepath.Join(unfinished, fmt.Sprintf("part-%05d", i)), d, random)
+	}
+	check(os.Rename(unfinished, path))
+	return path
+}
+
+func writeRows(path string, d data, random *rand.Rand) {
+	file := must(os.Create(path))
+	out := bufio.NewWriterSize(file, 1<<20)
+	must(out.WriteString(d.header))
+	for i := range d.rows {
+		must(out.Write(append(d.row(out.AvailableBuffer(), random, i), '\n')))
 	}
 	check(out.Flush())
 	check(file.Sync()) // or the disk would be busy during the runs
 	check(file.Close())
-	check(os.Rename(file.Name(), path))
-	return path
 }
