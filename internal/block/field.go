@@ -1,5 +1,7 @@
 package block
 
+import "strconv"
+
 // MaxColumn is the last column that can be chosen by number.
 const MaxColumn = 1 << 16
 
@@ -12,6 +14,17 @@ type Field struct {
 	// FileName stands for the file's base name. No format is asked for it.
 	FileName bool
 	Uses     Uses
+}
+
+// String returns the field as an item would spell it.
+func (f Field) String() string {
+	switch {
+	case f.FileName:
+		return "file()"
+	case f.Number > 0:
+		return strconv.Itoa(f.Number)
+	}
+	return f.Name
 }
 
 // Uses is the ways in which a job reads a field. They are evidence for inference.

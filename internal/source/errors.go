@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -36,10 +37,13 @@ func (f *File) failure(err error) error {
 func (f *File) Blame(err error) error {
 	const lookAhead = 256 << 20
 	if f.archive != "" {
-		if _, damage := io.Copy(io.Discard, io.LimitReader(f, lookAhead)); damage != nil {
-			return damage
-		}
-	} else if errors.Is(f.raw.checkEnd(f.raw.size, io.EOF), errShrank) {
+		// Read keeps the damage, whether it is this look or a worker that meets it.
+		_, _ = io.Copy(io.Discard, io.LimitReader(f, lookAhead))
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		return cmp.Or(f.damage, err)
+	}
+	if errors.Is(f.raw.checkEnd(f.raw.size, io.EOF), errShrank) {
 		return f.failure(errShrank)
 	}
 	return err

@@ -22,6 +22,7 @@ type File struct {
 
 	mu     sync.Mutex // a worker may still be reading an archive when another has failed
 	stream io.Reader
+	damage error  // what reading an archive has failed with
 	head   []byte // taken from the stream by Peek, and not yet read
 	ended  bool   // the head holds all that is left
 	lent   *[headBytes]byte
@@ -35,6 +36,10 @@ var headBuffers = sync.Pool{New: func() any { return new([headBytes]byte) }}
 
 // Open opens the input. The caller must close it.
 func (in *Input) Open() (*File, error) {
+	if file := in.opened; file != nil {
+		file.Input, in.opened = in, nil
+		return file, nil
+	}
 	stored, err := in.Raw()
 	if err != nil {
 		return nil, err
@@ -70,7 +75,7 @@ func (f *File) Close() {
 	if f.lent != nil {
 		headBuffers.Put(f.lent)
 	}
-	f.closers, f.lent, f.head = nil, nil, nil
+	f.closers, f.lent, f.head, f.ended = nil, nil, nil, true
 }
 
 // Peek returns the next size bytes, or all that are left, and leaves them unread.
@@ -108,7 +113,10 @@ func (f *File) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := f.stream.Read(p)
-	return n, f.failure(err)
+	if err = f.failure(err); f.archive != "" && f.damage == nil && !errors.Is(err, io.EOF) {
+		f.damage = err
+	}
+	return n, err
 }
 
 // Decode passes all that is unread through a decoder.

@@ -23,6 +23,7 @@ type List struct {
 	StdinName string // for messages, if better than "stdin" is known
 
 	consumed atomic.Int64
+	peeked   *File // the first input, if Peek has opened it
 }
 
 // Input is a file that is not open yet.
@@ -46,6 +47,7 @@ type Input struct {
 	Raw func() (io.ReadCloser, error)
 
 	consumed *atomic.Int64
+	opened   *File
 }
 
 func (l *List) names() []string {
@@ -58,12 +60,37 @@ func (l *List) names() []string {
 // Inputs yields each file of the list in order, and nothing after an error.
 func (l *List) Inputs() iter.Seq2[*Input, error] {
 	return func(yield func(*Input, error) bool) {
-		for _, name := range l.names() {
-			if name == Stdin && !yield(l.stdin(), nil) || name != Stdin && !l.walk(name, nil, yield) {
+		for input, err := range l.find {
+			if err == nil {
+				input.opened, l.peeked = l.peeked, nil
+			}
+			if !yield(input, err) {
 				return
 			}
 		}
 	}
+}
+
+func (l *List) find(yield func(*Input, error) bool) {
+	for _, name := range l.names() {
+		if name == Stdin && !yield(l.stdin(), nil) || name != Stdin && !l.walk(name, nil, yield) {
+			return
+		}
+	}
+}
+
+// Peek is that of the first input, which stays open for whoever reads the list.
+func (l *List) Peek(size int) (head []byte, whole bool, err error) {
+	for input, err := range l.find {
+		if err == nil {
+			l.peeked, err = input.Open()
+		}
+		if err != nil {
+			return nil, false, err
+		}
+		return l.peeked.Peek(size)
+	}
+	return nil, true, nil
 }
 
 func (l *List) stdin() *Input {
@@ -101,7 +128,7 @@ func (l *List) Consumed() int64 { return l.consumed.Load() }
 
 // Size returns the bytes that there are to read, or 0 if that is not known.
 func (l *List) Size() (total int64) {
-	for input, err := range l.Inputs() {
+	for input, err := range l.find {
 		if err != nil {
 			return 0
 		}
