@@ -10,7 +10,6 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 )
 
 type codec struct {
@@ -23,7 +22,7 @@ var codecs = map[string]codec{
 	".gz":      {"gzip", openGzip},
 	".bz2":     {"bzip2", func(in *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(in), nil }},
 	".zst":     {"zstd", openZstd},
-	".xz":      {"xz", func(in *bufio.Reader) (io.Reader, error) { return xz.NewReader(in) }},
+	".xz":      {"xz", openXZ},
 	".deflate": {"zlib", openZlib},
 	".snappy":  {"Hadoop's snappy", openSnappy},
 }
