@@ -104,14 +104,12 @@ func (f *File) newDraftName() string {
 }
 
 func (f *File) compressBy(path string) (err error) {
-	switch ending := strings.ToLower(filepath.Ext(path)); {
-	case ending == ".gz":
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".gz":
 		f.archive = gzip.NewWriter(f.file)
-	case ending == ".zst":
+	case ".zst":
 		// Without a frame, an empty report would pass for an archive that was cut off.
 		f.archive, err = zstd.NewWriter(f.file, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
-	case source.IsArchive(path):
-		err = errors.New("of the archives, only .gz and .zst can be written")
 	}
 	return err
 }

@@ -1,0 +1,168 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"keystat/internal/batch"
+	"keystat/internal/block"
+	"keystat/internal/cell"
+	"keystat/internal/expr"
+	"keystat/internal/fault"
+	"keystat/internal/format/state"
+)
+
+// Rollup is the way from one section of saved state to the plan's keys and value columns.
+type Rollup struct {
+	// Columns gives the saved column for each of the plan's.
+	Columns []int
+
+	spec expr.Spec
+}
+
+// Rollup finds what the plan needs in saved state, or says what that lacks.
+func (p *Plan) Rollup(saved *state.Header) (*Rollup, error) {
+	if p.model != nil {
+		if err := p.model.agrees(saved); err != nil {
+			return nil, err
+		}
+	}
+	r := &Rollup{spec: expr.Spec{Zone: p.Zone, Values: []expr.Value{{Reading: batch.Rows}}}}
+	for _, key := range p.Keys {
+		expression, err := keyFrom(saved, key)
+		if err != nil {
+			return nil, err
+		}
+		r.spec.Keys = append(r.spec.Keys, expression)
+	}
+	for _, filter := range p.Filters {
+		// A filter that the saving job applied needs no key to be applied again.
+		if lacking := lackingKey(saved, filter); lacking == "" {
+			r.spec.Where = append(r.spec.Where, filter.Expr)
+		} else if !slices.Contains(saved.Filters, filter.Expression) {
+			return nil, noSuchKey(saved, lacking)
+		}
+	}
+	for _, column := range p.Columns {
+		chosen, err := columnFrom(saved, column)
+		if err != nil {
+			return nil, err
+		}
+		r.Columns = append(r.Columns, chosen)
+	}
+	return r, p.checkSettings(saved)
+}
+
+// Compile returns the program that makes keys of the saved ones. Its fields are named by their titles.
+func (r *Rollup) Compile() (*expr.Program, error) { return expr.Compile(r.spec) }
+
+// Signature is equal for roll-ups that have the same program.
+func (r *Rollup) Signature() string { return fmt.Sprintf("%q %q", r.spec.Keys, r.spec.Where) }
+
+// keyFrom prefers a key that was saved as it is asked for, so that one job can read both state and raw records.
+func keyFrom(saved *state.Header, key Item) (*expr.Expr, error) {
+	source := sourceOf(key.Item)
+	for _, matches := range []func(state.Item) bool{
+		func(s state.Item) bool { return s == key.Item },
+		func(s state.Item) bool { return s.Title() == source },
+		func(s state.Item) bool { return sourceOf(s) == source },
+		func(s state.Item) bool { return key.Name != "" && cell.SameName([]byte(s.Title()), source) },
+		func(s state.Item) bool { return s.Title() == key.Title() && lackingKey(saved, key) != "" },
+	} {
+		if i := slices.IndexFunc(saved.Keys, matches); i >= 0 {
+			return expr.Column(block.Field{Name: saved.Keys[i].Title()}), nil
+		}
+	}
+	if lacking := lackingKey(saved, key); lacking != "" {
+		return nil, noSuchKey(saved, lacking)
+	}
+	return key.Expr, nil
+}
+
+// lackingKey returns the first column of an item that is not a saved key, or "".
+func lackingKey(saved *state.Header, item Item) string {
+	for _, field := range item.Expr.Fields() {
+		if _, found := saved.KeyOf(field); !found {
+			return field.String()
+		}
+	}
+	return ""
+}
+
+func noSuchKey(saved *state.Header, name string) error {
+	titles := saved.KeyTitles()
+	err := fault.BadPartial.Errorf("the state has no key %s; its keys are %s", fault.Excerpt(name), listTitles(titles))
+	if i := slices.IndexFunc(titles, func(title string) bool { return !isPlain(title) }); i >= 0 {
+		return fmt.Errorf("%w, and an expression spells one as %s", err, backquoted(titles[i]))
+	}
+	return err
+}
+
+// columnFrom goes by the label, and failing that by the item.
+func columnFrom(saved *state.Header, wanted Column) (int, error) {
+	title, source := wanted.Item.Title(), sourceOf(wanted.Item.Item)
+	for _, matches := range []func(state.Column) bool{
+		func(c state.Column) bool { return c.Title() == title },
+		func(c state.Column) bool { return c.Title() == source },
+		func(c state.Column) bool { return sourceOf(c.Item) == source },
+		func(c state.Column) bool { return cell.SameName([]byte(c.Title()), title) },
+	} {
+		serves := func(c state.Column) bool { return matches(c) && c.Carries(wanted.Spec) }
+		if i := slices.IndexFunc(saved.Columns, serves); i >= 0 {
+			return i, nil
+		}
+		if slices.ContainsFunc(saved.Columns, matches) {
+			break // another column of this item or name might be another thing
+		}
+	}
+	return 0, fault.BadPartial.Errorf("the state lacks %s; it holds %s",
+		fault.Excerpt(columnTitle(state.ColumnOf(wanted.Item.Item, wanted.Spec))), listTitles(columnTitles(saved)))
+}
+
+func columnTitle(column state.Column) string {
+	if len(column.Parts) == 0 || column.Reads(batch.Rows) {
+		return cmp.Or(column.Title(), column.Reading)
+	}
+	return column.Title() + " with " + strings.Join(column.Parts, " ")
+}
+
+func columnTitles(saved *state.Header) (titles []string) {
+	for _, column := range saved.Columns {
+		titles = append(titles, columnTitle(column))
+	}
+	return titles
+}
+
+func listTitles(titles []string) string { return cmp.Or(cell.ListNames(titles), "none") }
+
+// checkSettings refuses state that was saved with another value of a setting that matters to the job.
+func (p *Plan) checkSettings(saved *state.Header) error {
+	conflict := func(theirs, ours string) error {
+		return fault.BadPartial.Errorf("the state was saved %s, but this job runs %s", theirs, ours)
+	}
+	exactness := map[bool]string{true: "with --exact", false: "without --exact"}
+	for _, column := range p.Columns {
+		if column.Spec.Reading == batch.Times && saved.Gap != p.Gap.String() {
+			return conflict("with --gap "+saved.Gap+"s", "with --gap "+p.Gap.String()+"s")
+		}
+		if saved.Exact != p.Exact && dependsOnExact(column.Spec) {
+			return conflict(exactness[saved.Exact], exactness[p.Exact])
+		}
+	}
+	if saved.Zone != p.Zone.String() && mayDependOnZone(saved) {
+		return conflict("with --tz "+saved.Zone, "with --tz "+p.Zone.String())
+	}
+	if p.NeedsWeights() && saved.Weight != nil && p.Weight != nil && saved.Weight.Title() != p.Weight.Title() {
+		return conflict("with --weight "+saved.Weight.Title(), "with --weight "+p.Weight.Title())
+	}
+	return nil
+}
+
+// mayDependOnZone is false only for state of plain columns.
+func mayDependOnZone(saved *state.Header) bool {
+	return len(saved.Filters) > 0 || saved.Zone != "UTC" ||
+		slices.ContainsFunc(saved.Keys, func(key state.Item) bool { return key.Expression != "" }) ||
+		slices.ContainsFunc(saved.Columns, func(c state.Column) bool { return c.Expression != "" || c.Reads(batch.Times) })
+}
