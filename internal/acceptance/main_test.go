@@ -35,13 +35,16 @@ func TestMain(m *testing.M) {
 	defer func() { check(os.RemoveAll(build)) }()
 	check(os.CopyFS(build+"/scripts", os.DirFS(root+"/scripts")))
 	arch, emulator, _ := strings.Cut(*emulate, ":")
-	compile := exec.Command("go", "build", "-o", build+"/bin/", "./mapper", "./combiner", "./reducer")
+	compile := exec.Command("go", "build", "-o", build+"/bin/", "./mapper", "./combiner", "./reducer", "./cmd/...")
 	compile.Dir, compile.Env, compile.Stderr = root, append(os.Environ(), "CGO_ENABLED=0", "GOARCH="+arch), os.Stderr
 	check(compile.Run())
+	check(os.Symlink("keystat", build+"/bin/keystat-local"))
 	for _, stage := range must(filepath.Glob(build + "/bin/*")) {
 		if emulator != "" {
+			binary := strings.TrimSuffix(stage, "-local") + "." + arch
 			check(os.Rename(stage, stage+"."+arch))
-			check(os.WriteFile(stage, fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$0.%s\" \"$@\"\n", emulator, arch), 0o700))
+			launcher := fmt.Sprintf("#!/bin/sh\nexec %s -0 \"$0\" '%s' \"$@\"\n", emulator, binary)
+			check(os.WriteFile(stage, []byte(launcher), 0o700))
 		}
 	}
 	path = build + "/bin:" + build + "/scripts:" + os.Getenv("PATH")

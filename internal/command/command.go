@@ -1,13 +1,17 @@
-// Package command is the face of keystat's five programs: flags, help, messages and exit codes.
+// Package command is the face of keystat's programs: command lines, help, messages and exit codes.
 package command
 
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"runtime/pprof"
 
 	"keystat/internal/fault"
 	"keystat/internal/hadoop"
+	"keystat/internal/job"
+	"keystat/internal/output"
 	"keystat/internal/source"
 )
 
@@ -15,75 +19,78 @@ import (
 var version = "devel"
 
 // Mapper runs the mapper and returns its exit code.
-func Mapper(args []string) int {
-	if len(args) > 1 && args[0] == "--plan" {
-		for _, script := range []*program{&localScript, &hadoopScript} {
-			if args[1] == script.name {
-				return runPlan(script, args[2:])
-			}
-		}
-	}
-	return runStage(&mapper, args, runMapper)
-}
+func Mapper(args []string) int { return run(&mapper, args, runMapper) }
 
 // Combiner runs the combiner and returns its exit code.
-func Combiner(args []string) int { return runStage(&combiner, args, runCombiner) }
+func Combiner(args []string) int { return run(&combiner, args, runCombiner) }
 
 // Reducer runs the reducer and returns its exit code.
-func Reducer(args []string) int { return runStage(&reducer, args, runReducer) }
+func Reducer(args []string) int { return run(&reducer, args, runReducer) }
 
-// process is one run of a stage.
+// Keystat runs a whole job in this process, under the name that it was called by, and returns its exit code.
+func Keystat(calledAs string, args []string) int {
+	p := &keystat
+	if filepath.Base(calledAs) == keystatLocal.name {
+		p = &keystatLocal
+	}
+	if len(args) == 0 && isTerminal(os.Stdin) {
+		args = []string{"-h"}
+	}
+	return run(p, args, runKeystat)
+}
+
+// process is one run of a program.
 type process struct {
-	*settings
+	*job.Job
 	*console
-	task   *hadoop.Task
+	task   *hadoop.Task // nil outside Hadoop
 	inputs *source.List
 }
 
-func runStage(p *program, args []string, run func(*process) error) int {
-	task, messages := hadoop.Detect(os.Getenv), &console{name: p.name}
-	s, text, err := parse(p, args, task)
+func run(program *program, args []string, work func(*process) error) int {
+	p := &process{console: &console{name: program.name, out: os.Stderr}}
+	if program.isStage() {
+		p.task = hadoop.Detect(os.Getenv)
+	}
+	j, text, err := parse(program, args, p.task)
 	switch {
 	case err != nil:
-		return messages.exitCode(err)
-	case s == nil:
-		return messages.exitCode(printAll(text))
+		return p.exitCode(err)
+	case j == nil:
+		return p.exitCode(printAll(text))
 	}
+	p.Job, p.quiet, p.inputs = j, j.Quiet, &source.List{Names: j.Files, Stdin: os.Stdin}
 	// The tables keep to the budget; this makes the collector keep garbage within the allowance.
 	const allowance = 28 << 20
-	debug.SetMemoryLimit(int64(s.memory) + allowance)
+	debug.SetMemoryLimit(int64(j.Memory) + allowance)
 	source.WidenPipe(os.Stdout)
-	inputs := &source.List{Names: s.files, Stdin: os.Stdin}
-	if task != nil && p == &mapper {
-		inputs.StdinName = task.File
-	}
-	if err = run(&process{s, messages, task, inputs}); err == nil {
-		err = closeStdout()
-	}
-	return messages.exitCode(err)
+	return p.exitCode(p.profile(work))
 }
 
-// stdout says in its errors which file is meant.
-type stdout struct{}
-
-func (stdout) Write(data []byte) (int, error) {
-	n, err := os.Stdout.Write(data)
-	return n, outputFailure(err)
-}
-
-// closeStdout catches what a network file system reports only now.
-func closeStdout() error { return outputFailure(os.Stdout.Close()) }
-
-func outputFailure(err error) error {
+// profile does the work, under the profiler if --cpuprofile asks for it.
+func (p *process) profile(work func(*process) error) error {
+	if p.CPUProfile == "" {
+		return work(p)
+	}
+	file, err := os.Create(p.CPUProfile)
 	if err == nil {
-		return nil
+		err = pprof.StartCPUProfile(file)
 	}
-	return fault.IO.Errorf("cannot write the output: %w", source.Cause(err))
+	if err != nil {
+		return fault.IO.Errorf("cannot write %s: %w", p.CPUProfile, source.Cause(err))
+	}
+	err = work(p)
+	pprof.StopCPUProfile()
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
 }
 
 func printAll(text string) error {
-	if _, err := fmt.Fprint(stdout{}, text); err != nil {
+	out := output.Stdout()
+	if _, err := fmt.Fprint(out, text); err != nil {
 		return err
 	}
-	return closeStdout()
+	return out.Commit()
 }

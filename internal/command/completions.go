@@ -4,19 +4,34 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"keystat/internal/expr"
+	"keystat/internal/job"
 )
 
-func (o *option) takesFile() bool { return slices.Contains([]string{"FILE", "DIR", "PATH"}, o.value) }
+func takesFile(o *job.Flag) bool { return slices.Contains([]string{"FILE", "DIR", "PATH"}, o.Value) }
 
-func (o *option) forms() []string {
-	if o.short == "" {
-		return []string{"--" + o.name}
+// choices returns the words that a flag's value may be, or start with.
+func choices(o *job.Flag) []string {
+	if !slices.Contains([]string{"key", "value", "weight", "where"}, o.Name) {
+		return o.Choices
 	}
-	return []string{"--" + o.name, "-" + o.short}
+	var functions []string
+	for _, function := range expr.Functions {
+		functions = append(functions, function.Name)
+	}
+	return functions
+}
+
+func forms(o *job.Flag) []string {
+	if o.Short == "" {
+		return []string{"--" + o.Name}
+	}
+	return []string{"--" + o.Name, "-" + o.Short}
 }
 
 // bashCompletion leaves file names to readline, which knows how to quote them.
-func bashCompletion(name string, options []option) string {
+func bashCompletion(name string, options []*job.Flag) string {
 	const script = `# bash completion for %[1]s
 %[2]s() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words done=
@@ -34,48 +49,49 @@ complete -o default -F %[2]s %[1]s
 	var cases strings.Builder
 	var flags []string
 	for _, o := range options {
-		flags = append(flags, "--"+o.name)
-		if len(o.choices) > 0 {
-			fmt.Fprintf(&cases, "    %s) words='%s' ;;\n", strings.Join(o.forms(), " | "), strings.Join(o.choices, " "))
+		flags = append(flags, "--"+o.Name)
+		if len(choices(o)) > 0 {
+			fmt.Fprintf(&cases, "    %s) words='%s' ;;\n", strings.Join(forms(o), " | "), strings.Join(choices(o), " "))
 		}
 	}
-	return fmt.Sprintf(script, name, "_keystat_"+strings.TrimPrefix(name, "keystat-"), cases.String(), strings.Join(flags, " "))
+	function := "_keystat_" + strings.TrimPrefix(name, "keystat-")
+	return fmt.Sprintf(script, name, function, cases.String(), strings.Join(flags, " "))
 }
 
-func zshCompletion(name string, options []option) string {
+func zshCompletion(name string, options []*job.Flag) string {
 	plain := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, ":", `\:`).Replace
 	var specs []string
 	for _, o := range options {
-		for _, form := range o.forms() {
+		for _, form := range forms(o) {
 			var value string
 			switch {
-			case o.takesFile():
-				value = ":" + o.value + ":_files"
-			case len(o.choices) > 0:
-				value = ":" + o.value + ":(" + strings.Join(o.choices, " ") + ")"
-			case o.value != "":
-				value = ":" + o.value + ": "
+			case takesFile(o):
+				value = ":" + o.Value + ":_files"
+			case len(choices(o)) > 0:
+				value = ":" + o.Value + ":(" + strings.Join(choices(o), " ") + ")"
+			case o.Value != "":
+				value = ":" + o.Value + ": "
 			}
-			specs = append(specs, shellWords([]string{"*" + form + "[" + plain(o.help) + "]" + value}))
+			specs = append(specs, job.ShellWords([]string{"*" + form + "[" + plain(o.Help) + "]" + value}))
 		}
 	}
 	return fmt.Sprintf("#compdef %s\n_arguments -S \\\n  %s \\\n  '*:file:_files'\n", name, strings.Join(specs, " \\\n  "))
 }
 
-func fishCompletion(name string, options []option) string {
+func fishCompletion(name string, options []*job.Flag) string {
 	quoted := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
 	var script strings.Builder
 	for _, o := range options {
-		fmt.Fprintf(&script, "complete -c %s -l %s", name, o.name)
-		if o.short != "" {
-			script.WriteString(" -s " + o.short)
+		fmt.Fprintf(&script, "complete -c %s -l %s", name, o.Name)
+		if o.Short != "" {
+			script.WriteString(" -s " + o.Short)
 		}
-		if o.takesFile() {
+		if takesFile(o) {
 			script.WriteString(" -r")
-		} else if o.value != "" {
-			fmt.Fprintf(&script, " -x -a '%s'", strings.Join(o.choices, " "))
+		} else if o.Value != "" {
+			fmt.Fprintf(&script, " -x -a '%s'", strings.Join(choices(o), " "))
 		}
-		fmt.Fprintf(&script, " -d '%s'\n", quoted(o.help))
+		fmt.Fprintf(&script, " -d '%s'\n", quoted(o.Help))
 	}
 	return script.String()
 }

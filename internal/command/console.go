@@ -1,25 +1,36 @@
 package command
 
 import (
+	"errors"
 	"fmt"
-	"os"
+	"io"
 	"sync"
+	"syscall"
 
 	"keystat/internal/fault"
 )
 
 // console is standard error. It shares a terminal's last line between messages and the progress bar.
 type console struct {
-	name string
+	name  string
+	quiet bool
+	out   io.Writer
 
 	mu       sync.Mutex
 	barShown bool
 }
 
-// say prints one line that starts with the program's name. Since nothing in it
+// say prints one line that starts with a program's name. Since nothing in it
 // can end the line, no user's text can pass for one of Hadoop's reporter: lines.
-func (c *console) say(format string, args ...any) {
-	c.write(c.name+": "+fault.Printable(fmt.Sprintf(format, args...))+"\n", false)
+func (c *console) say(name, format string, args ...any) {
+	c.write(name+": "+fault.Printable(fmt.Sprintf(format, args...))+"\n", false)
+}
+
+// notify says what is no error, unless --quiet was given.
+func (c *console) notify(name, format string, args ...any) {
+	if !c.quiet {
+		c.say(name, format, args...)
+	}
 }
 
 func (c *console) write(text string, isBar bool) {
@@ -30,15 +41,48 @@ func (c *console) write(text string, isBar bool) {
 		text = eraseLine + text
 	}
 	c.barShown = isBar
-	_, _ = os.Stderr.WriteString(text) // there is nowhere else to report to
+	_, _ = io.WriteString(c.out, text) // there is nowhere else to report to
 }
+
+// stageError is an error in the part of a job that one stage does. It bears
+// that stage's name, so that a job gives the same messages on every host.
+type stageError struct {
+	error
+	stage *program
+}
+
+func (e stageError) Unwrap() error { return e.error }
+
+// blame gives an error a stage's name, unless it has one.
+func blame(stage *program, err error) error {
+	if _, named := errors.AsType[stageError](err); err == nil || named {
+		return err
+	}
+	return stageError{err, stage}
+}
+
+// signalled is the end of a host by a signal, which needs no message.
+type signalled struct{ signal syscall.Signal }
+
+func (s signalled) Error() string { return s.signal.String() }
 
 // exitCode reports an error, if there is one.
 func (c *console) exitCode(err error) int {
+	const shellsOffset = 128
 	if err == nil {
 		return 0
 	}
-	c.say("%v", err)
+	if ended, isSignal := errors.AsType[signalled](err); isSignal {
+		return shellsOffset + int(ended.signal)
+	}
+	name := c.name
+	if inStage, named := errors.AsType[stageError](err); named {
+		name = inStage.stage.name
+	}
+	c.say(name, "%v", err)
+	for _, line := range fault.LinesOf(err) {
+		c.say(name, "  %s", line)
+	}
 	return int(fault.CodeOf(err))
 }
 

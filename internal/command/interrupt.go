@@ -14,16 +14,22 @@ import (
 // patience is how long an interrupted stage waits for anything.
 const patience = 2 * time.Second
 
-// writePartials runs a stage whose output must end in the failure line if the
-// stage fails or is interrupted, so that no later stage takes it for whole.
-func writePartials(name string, onInterrupt func(), run func(io.Writer) error) error {
-	out := &stage.PartialOutput{Out: stdout{}}
+// notifyOfInterrupts leaves alone the signals that the caller ignores, as nohup does.
+func notifyOfInterrupts() chan os.Signal {
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM} {
 		if !signal.Ignored(s) {
 			signal.Notify(signals, s)
 		}
 	}
+	return signals
+}
+
+// writePartials runs a stage whose output must end in the failure line if the
+// stage fails or is interrupted, so that no later stage takes it for whole.
+func writePartials(file io.Writer, name string, onInterrupt func(), run func(io.Writer) error) error {
+	out := &stage.PartialOutput{Out: file}
+	signals := notifyOfInterrupts()
 	defer signal.Stop(signals)
 	result := make(chan error, 1)
 	go func() { result <- run(out) }()

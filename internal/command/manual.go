@@ -7,14 +7,19 @@ import (
 
 	"github.com/cpuguy83/go-md2man/v2/md2man"
 
-	"keystat/internal/summary"
+	"keystat/internal/job"
 )
 
 // Manual returns each program's man page and completions, by their paths under share/.
 func Manual() map[string]string {
 	files := map[string]string{}
 	for _, p := range programs {
-		options := flatten(shownOptions(p))
+		var options []*job.Flag
+		for _, group := range shownFlags(p) {
+			for i := range group.Flags {
+				options = append(options, &group.Flags[i])
+			}
+		}
 		files["man/man1/"+p.name+".1"] = manPage(p)
 		files["bash-completion/completions/"+p.name] = bashCompletion(p.name, options)
 		files["zsh/site-functions/_"+p.name] = zshCompletion(p.name, options)
@@ -24,22 +29,24 @@ func Manual() map[string]string {
 }
 
 func manPage(p *program) string {
-	plain := strings.NewReplacer(`\`, `\\`, "<", `\<`, ">", `\>`, "_", `\_`, "[", `\[`, "*", `\*`, "|", `\|`).Replace
+	plain := strings.NewReplacer(
+		`\`, `\\`, "<", `\<`, ">", `\>`, "_", `\_`, "[", `\[`, "*", `\*`, "|", `\|`, "`", "\\`",
+	).Replace
 	var page strings.Builder
 	entry := func(term, meaning string) { fmt.Fprintf(&page, "**%s**\n: %s\n\n", plain(term), plain(meaning)) }
 	fmt.Fprintf(&page, "%% %s 1 \"\" keystat\n\n# NAME\n\n%s - %s\n\n", strings.ToUpper(p.name), p.name, p.summary)
 	fmt.Fprintf(&page, "# SYNOPSIS\n\n%s\n\n# DESCRIPTION\n\n%s\n\n", plain(p.usage()), plain(p.about))
 	fmt.Fprintf(&page, "# EXAMPLES\n\n```\n%s\n```\n\n# OPTIONS\n\n", strings.Join(p.examples, "\n"))
-	for _, group := range shownOptions(p) {
-		fmt.Fprintf(&page, "### %s\n\n", group.title)
-		for _, o := range group.options {
-			entry(o.spelling(), o.help)
+	for _, group := range shownFlags(p) {
+		fmt.Fprintf(&page, "### %s\n\n", group.Title)
+		for _, flag := range group.Flags {
+			entry(spelling(&flag), flag.Help)
 		}
 	}
-	if p.hasStatistics() {
-		page.WriteString("# STATISTICS\n\n")
-		for _, statistic := range summary.Statistics {
-			entry(statistic.Name, statistic.Help)
+	for _, topic := range topics(p) {
+		fmt.Fprintf(&page, "# %s\n\n", strings.ToUpper(topic.title))
+		for _, term := range topic.terms {
+			entry(term.name, term.meaning)
 		}
 	}
 	page.WriteString("# EXIT STATUS\n\n")

@@ -1,36 +1,26 @@
 package command
 
-// role is a set of programs.
-type role uint8
-
-const (
-	inMapper role = 1 << iota
-	inCombiner
-	inReducer
-	inLocal
-	inHadoop
-
-	inScripts = inLocal | inHadoop
-	mapping   = inMapper | inScripts
-	reducing  = inReducer | inScripts
-)
+import "keystat/internal/job"
 
 // program is what help, man pages and completions say of a command.
 type program struct {
 	name     string
-	role     role
+	role     job.Role
 	summary  string
 	operands string
 	examples []string
 	about    string
 }
 
-var programs = []*program{&mapper, &combiner, &reducer, &localScript, &hadoopScript}
+func (p *program) isStage() bool { return p.role&(job.InMapper|job.InCombiner|job.InReducer) != 0 }
 
-const aboutFiles = " With no FILE, or with -, it reads standard input. Files named .gz, .zst or .bz2 are decompressed."
+var programs = []*program{&mapper, &combiner, &reducer, &keystat, &keystatLocal, &keystatHadoop}
+
+const aboutFiles = " With no FILE, or with -, it reads standard input. A directory stands for the files beneath it. " +
+	"Files named .gz, .zst, .bz2, .xz, .deflate or .snappy are decompressed."
 
 var mapper = program{
-	name: "mapper", role: inMapper, summary: "turn records into partial sums and counts", operands: " [FILE...]",
+	name: "mapper", role: job.InMapper, summary: "turn records into partial sums and counts", operands: " [FILE...]",
 	examples: []string{
 		"cat dwell.tsv | mapper | sort | reducer",
 		"mapper -k site -v secs -s mean,p95 visits.csv | reducer -s mean,p95",
@@ -40,39 +30,53 @@ var mapper = program{
 }
 
 var combiner = program{
-	name: "combiner", role: inCombiner, summary: "merge adjacent partials with equal keys", operands: " [FILE...]",
+	name: "combiner", role: job.InCombiner, summary: "merge adjacent partials with equal keys", operands: " [FILE...]",
 	examples: []string{"mapper --no-combine dwell.tsv | LC_ALL=C sort | combiner | reducer"},
-	about:    "Reads partials and writes partials, in the same order, so it may run any number of times. It needs no job flags." + aboutFiles,
+	about: "Reads partials and writes partials, in the same order, so it may run any number of times. " +
+		"It needs no job flags." + aboutFiles,
 }
 
 var reducer = program{
-	name: "reducer", role: inReducer, summary: "turn partials into each key's statistics", operands: " [FILE...]",
+	name: "reducer", role: job.InReducer, summary: "turn partials into each key's statistics", operands: " [FILE...]",
 	examples: []string{
 		"mapper dwell.tsv | sort | reducer",
 		"reducer -s mean,max --format table mon tue wed",
 	},
-	about: "Reads partials and writes each key once, in byte order. It takes partials in any order while they fit in --memory, " +
-		"and any amount in the order of LC_ALL=C sort. Give it the mapper's --stats; --key and --value only label the columns." + aboutFiles,
+	about: "Reads partials or saved state, and writes each key once, in byte order. It takes partials in any order " +
+		"while they fit in --memory, and any amount in the order of LC_ALL=C sort. Give it the mapper's --stats; " +
+		"for partials, --key and --value only label the columns." + aboutFiles,
 }
 
-var localScript = program{
-	name: "keystat-local", role: inLocal, summary: "exact statistics for each key, on this machine", operands: " [FILE...]",
-	examples: []string{
-		"keystat-local dwell.tsv",
-		"keystat-local -k site -v secs -s count,mean,p95 -o report.tsv visits.csv",
-	},
-	about: "Runs mapper, sort and reducer, and leaves out sort when the keys fit in --memory. " +
-		"It exits with the code of the first stage that failed, and then prints no results." + aboutFiles,
+var keystat = localProgram("keystat")
+
+// keystatLocal is the same program under its other name.
+var keystatLocal = localProgram("keystat-local")
+
+func localProgram(name string) program {
+	return program{
+		name: name, role: job.InLocal, summary: "exact statistics for each key", operands: " [FILE...]",
+		examples: []string{
+			name + " dwell.tsv",
+			name + " -k site -v secs -s count,mean,p95 -o report.tsv visits.csv",
+			name + " -k user -s 'visits(ts),dwell(ts)' clicks/",
+			name + " -k 'hour(time),path' -s 'rows,p95(last)' access.log.gz",
+		},
+		about: "Reads delimited text, JSON Lines, web server logs, Parquet or saved state, and prints statistics for " +
+			"each key. It gives the bytes of mapper, sort and reducer, in one process. If it fails, it prints no results." +
+			aboutFiles,
+	}
 }
 
-var hadoopScript = program{
-	name: "keystat-hadoop", role: inHadoop, summary: "exact statistics for each key, on Hadoop Streaming", operands: " --input PATH --output DIR",
+var keystatHadoop = program{
+	name: "keystat-hadoop", role: job.InHadoop, summary: "exact statistics for each key, on Hadoop Streaming",
+	operands: " --input PATH --output DIR",
 	examples: []string{
 		"keystat-hadoop --input /logs/march --output /reports/march --reducers 8",
 		"keystat-hadoop --local --input visits.csv --output out -k site -v secs",
 	},
 	about: "Pins the layout from the head of the first input, ships mapper, combiner and reducer, and submits the job. " +
-		"It uses mapred or hadoop from PATH or from HADOOP_HOME/bin. Off Linux, KEYSTAT_LINUX_BIN names a directory of Linux binaries to ship.",
+		"It uses mapred or hadoop from PATH or from HADOOP_HOME/bin. " +
+		"Off Linux, KEYSTAT_LINUX_BIN names a directory of Linux binaries to ship.",
 }
 
 // exitCauses is indexed by exit code.

@@ -12,15 +12,16 @@ import (
 )
 
 const (
-	sizedBar   pb.ProgressBarTemplate = `{{counters .}} {{bar . "[" "=" ">" " " "]"}} {{percent . "%.0f%%"}} {{speed . "%s/s" "?"}} {{rtime . "%s left" "%s" "?"}}`
+	sizedBar   pb.ProgressBarTemplate = `{{counters .}} {{bar . "[" "=" ">" " " "]"}} {{percent . "%.0f%%"}} ` +
+		`{{speed . "%s/s" "?"}} {{rtime . "%s left" "%s" "?"}}`
 	unsizedBar pb.ProgressBarTemplate = `{{counters .}} {{speed . "%s/s" "?"}} {{etime .}}`
 )
 
 // showProgress draws a bar on a terminal once reading has taken long. The returned function removes it.
 func (c *console) showProgress(inputs *source.List) (stop func()) {
 	const delay, interval = time.Second, 200 * time.Millisecond
-	typed := len(inputs.Names) == 0 && term.IsTerminal(int(os.Stdin.Fd()))
-	if !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" || typed {
+	typed := len(inputs.Names) == 0 && isTerminal(os.Stdin)
+	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" || typed || c.quiet {
 		return func() {}
 	}
 	bar := pb.New64(inputs.Size()).SetTemplate(sizedBar).Set(pb.Bytes, true)
@@ -57,3 +58,5 @@ func barWidth() int {
 	}
 	return most - 1
 }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -14,7 +14,7 @@ type Batch struct {
 
 // Clear removes all keys, keeping enough memory for as many again.
 func (b *Batch) Clear() {
-	b.keys, b.hashes = b.keys[:0], b.hashes[:0]
+	b.keys, b.hashes, b.longest = b.keys[:0], b.hashes[:0], 0
 	switch {
 	case b.blockBytes > 8*maxBlockBytes:
 		b.blocks, b.blockBytes = nil, 0
@@ -70,12 +70,6 @@ func packShort(keys []packed, hashes []uint32, text slab.Words, spans []slab.Spa
 	return len(spans)
 }
 
-// AppendFrom adds a key of another list.
-func (b *Batch) AppendFrom(from *List, id uint32) {
-	k := b.adopt(from, from.keys[id])
-	b.keys, b.hashes = append(b.keys, k), append(b.hashes, k.hash())
-}
-
 // AppendPicked adds the keys of another batch at the given indexes.
 func (b *Batch) AppendPicked(from *Batch, indexes []uint32) {
 	var keys []packed
@@ -92,7 +86,7 @@ func (b *Batch) AppendPicked(from *Batch, indexes []uint32) {
 	}
 }
 
-// Bytes returns the memory that the keys now take.
+// Bytes returns the memory that the keys now take, without the spare room.
 func (b *Batch) Bytes() int {
 	total := len(b.keys) * (inlineBytes + 4)
 	for _, block := range b.blocks {
@@ -101,30 +95,32 @@ func (b *Batch) Bytes() int {
 	return total
 }
 
-// Partition lists the index of each key in one of the groups, chosen by its hash.
-func (b *Batch) Partition(groups [][]uint32) {
-	empty(groups)
+// Partition lists the index of each key in one of the parts, chosen by its hash.
+func (b *Batch) Partition(parts [][]uint32) {
+	empty(parts)
 	for i, hash := range b.hashes {
-		place(groups, hash, i)
+		part := &parts[partOf(hash, len(parts))]
+		*part = append(*part, uint32(i))
 	}
 }
 
 // Partition is the same as a Batch's.
-func (s *Set) Partition(groups [][]uint32) {
-	empty(groups)
-	for id := range s.keys {
-		place(groups, s.keys[id].hash(), id)
+func (s *Set) Partition(parts [][]uint32) {
+	empty(parts)
+	for id := range uint32(len(s.keys)) {
+		part := &parts[s.Part(id, len(parts))]
+		*part = append(*part, id)
 	}
 }
 
-func empty(groups [][]uint32) {
-	for i := range groups {
-		groups[i] = groups[i][:0]
+// Part returns the one of some parts that Partition chooses for a key.
+func (s *Set) Part(id uint32, parts int) int { return partOf(s.keys[id].hash(), parts) }
+
+func empty(parts [][]uint32) {
+	for i := range parts {
+		parts[i] = parts[i][:0]
 	}
 }
 
-// place goes by the hash's upper bits, since slots go by its lower ones.
-func place(groups [][]uint32, hash uint32, index int) {
-	group := &groups[uint64(hash)*uint64(len(groups))>>32]
-	*group = append(*group, uint32(index))
-}
+// partOf goes by the hash's upper bits, since slots go by its lower ones.
+func partOf(hash uint32, parts int) int { return int(uint64(hash) * uint64(parts) >> 32) }

@@ -52,21 +52,43 @@ type List struct {
 	keys       []packed
 	blocks     [][]byte // the bytes of long keys; blocks never move, so growth copies nothing
 	blockBytes int
+	longest    int
 }
+
+// Longest returns a length that no key exceeds.
+func (l *List) Longest() int { return max(l.longest, inlineBytes) }
+
+// UsedBytes returns the memory held, without the room for more keys.
+func (l *List) UsedBytes() int { return inlineBytes*len(l.keys) + l.blockBytes }
+
+// Add adds a key.
+func (l *List) Add(key []byte) { l.keys = append(l.keys, l.pack(key)) }
+
+// Clear removes all keys, keeping the room for them.
+func (l *List) Clear() { *l = List{keys: l.keys[:0]} }
 
 // Len returns the number of keys.
 func (l *List) Len() int { return len(l.keys) }
 
 // AppendKey adds the bytes of a key to dst.
 func (l *List) AppendKey(dst []byte, id uint32) []byte {
+	var buffer Buffer
+	return append(dst, l.View(&buffer, id)...)
+}
+
+// Buffer is room for a short key.
+type Buffer [inlineBytes]byte
+
+// View returns the bytes of a key, which lie in the buffer or in the list and must not be changed.
+func (l *List) View(buffer *Buffer, id uint32) []byte {
 	k := &l.keys[id]
 	if k.long() {
-		return append(dst, l.longBytes(k)...)
+		return l.longBytes(k)
 	}
-	end := len(dst) + (bits.Len64(k.a)+7)/8 + (bits.Len64(k.b)+7)/8 + (bits.Len64(k.c)+7)/8
-	dst = binary.LittleEndian.AppendUint64(dst, k.a)
-	dst = binary.LittleEndian.AppendUint64(dst, k.b)
-	return binary.LittleEndian.AppendUint64(dst, k.c)[:end]
+	binary.LittleEndian.PutUint64(buffer[0:], k.a)
+	binary.LittleEndian.PutUint64(buffer[8:], k.b)
+	binary.LittleEndian.PutUint64(buffer[16:], k.c)
+	return buffer[:(bits.Len64(k.a)+7)/8+(bits.Len64(k.b)+7)/8+(bits.Len64(k.c)+7)/8]
 }
 
 // Prefetch readies the keys that are about to be used.
@@ -118,6 +140,7 @@ func (l *List) store(key []byte) (place uint64) {
 		l.blockBytes += size
 		last++
 	}
+	l.longest = max(l.longest, len(key))
 	place = uint64(last)<<32 | uint64(len(l.blocks[last]))
 	l.blocks[last] = append(l.blocks[last], key...)
 	return place

@@ -16,6 +16,7 @@ const (
 	keysPerRange    = 8192 // so that a range is sorted within the cache
 	samplesPerRange = 4
 	maxRanges       = 1 << 16
+	searchKeys      = 64
 )
 
 // Ref names a key in one of several lists.
@@ -49,7 +50,7 @@ func NewOrder(lists []*List) *Order {
 	slices.SortFunc(sample, o.compare)
 	for i := samplesPerRange; i < len(sample); i += samplesPerRange {
 		o.bounds = append(o.bounds, sample[i])
-		o.prefixes = append(o.prefixes, o.prefix(sample[i]))
+		o.prefixes = append(o.prefixes, lists[sample[i].List].prefix(sample[i].ID))
 	}
 	for len(o.prefixes)&(len(o.prefixes)+1) != 0 {
 		o.prefixes = append(o.prefixes, prefix{^uint64(0), ^uint64(0), ^uint64(0)})
@@ -64,18 +65,20 @@ func (o *Order) Ranges() int { return len(o.bounds) + 1 }
 func (o *Order) Divide(list int) {
 	ranges := make([]uint16, o.lists[list].Len())
 	starts := make([]uint32, o.Ranges()+2)
-	for id := range ranges {
-		r := o.rangeOf(Ref{uint32(list), uint32(id)})
-		ranges[id] = uint16(r)
-		starts[r+2]++
+	for first := 0; first < len(ranges); first += searchKeys {
+		o.findRanges(ranges[first:min(first+searchKeys, len(ranges))], Ref{uint32(list), uint32(first)})
+	}
+	for _, r := range ranges {
+		starts[int(r)+2]++
 	}
 	for r := 1; r < len(starts); r++ {
 		starts[r] += starts[r-1]
 	}
 	ids := make([]uint32, len(ranges))
 	for id, r := range ranges {
-		ids[starts[r+1]] = uint32(id)
-		starts[r+1]++
+		next := &starts[int(r)+1]
+		ids[*next] = uint32(id)
+		*next++
 	}
 	o.ids[list], o.starts[list] = ids, starts
 }
@@ -83,53 +86,62 @@ func (o *Order) Divide(list int) {
 // IDs returns the ids of a list's keys in a range, unsorted.
 func (o *Order) IDs(list, r int) []uint32 { return o.ids[list][o.starts[list][r]:o.starts[list][r+1]] }
 
-// rangeOf returns the number of bounds at or below a key.
-func (o *Order) rangeOf(ref Ref) int {
-	key, r := o.prefix(ref), 0
+// findRanges sets, for a few keys from the first on, the number of bounds at or below each.
+// Their binary searches go step by step together, so that none waits for its own last step.
+func (o *Order) findRanges(ranges []uint16, first Ref) {
+	var buffer [searchKeys]prefix
+	keys := buffer[:len(ranges)]
+	for i := range keys {
+		keys[i] = o.lists[first.List].prefix(first.ID + uint32(i))
+	}
 	for step := (len(o.prefixes) + 1) / 2; step > 0; step /= 2 {
+		searchStep(ranges, keys, o.prefixes[step-1:], uint16(step))
+	}
+	for i, r := range ranges {
+		if r > 0 && o.prefixes[r-1] == keys[i] {
+			ref := Ref{first.List, first.ID + uint32(i)}
+			ranges[i] = uint16(sort.Search(len(o.bounds), func(b int) bool { return o.compare(o.bounds[b], ref) > 0 }))
+		}
+	}
+}
+
+// searchStep adds a step to each range, unless its key is below the bound at that index.
+func searchStep(ranges []uint16, keys, bounds []prefix, step uint16) {
+	keys = keys[:len(ranges)]
+	for i, r := range ranges {
 		// A subtraction's borrow compares without a branch, which would be mispredicted half the time.
-		bound := &o.prefixes[r+step-1]
+		key, bound := &keys[i], &bounds[r]
 		_, below := bits.Sub64(key.c, bound.c, 0)
 		_, below = bits.Sub64(key.b, bound.b, below)
 		_, below = bits.Sub64(key.a, bound.a, below)
-		r += step & int(below-1)
+		ranges[i] = r + step&uint16(below-1)
 	}
-	if r > 0 && o.prefixes[r-1] == key {
-		return sort.Search(len(o.bounds), func(i int) bool { return o.compare(o.bounds[i], ref) > 0 })
-	}
-	return r
 }
 
 // prefix is a key's first 24 bytes as numbers that sort as the bytes do.
 type prefix struct{ a, b, c uint64 }
 
-func (o *Order) prefix(ref Ref) prefix {
-	list := o.lists[ref.List]
-	if k := &list.keys[ref.ID]; !k.long() {
+func (l *List) prefix(id uint32) prefix {
+	if k := &l.keys[id]; !k.long() {
 		return prefix{bits.ReverseBytes64(k.a), bits.ReverseBytes64(k.b), bits.ReverseBytes64(k.c)}
 	}
-	return prefix{list.word(ref.ID, 0), list.word(ref.ID, 1), list.word(ref.ID, 2)}
+	return prefix{l.word(id, 0), l.word(id, 1), l.word(id, 2)}
 }
 
 func (o *Order) compare(a, b Ref) int {
-	var aBuffer, bBuffer [inlineBytes]byte
-	return bytes.Compare(o.lists[a.List].view(aBuffer[:0], a.ID), o.lists[b.List].view(bBuffer[:0], b.ID))
-}
-
-// view is AppendKey without a copy of a long key.
-func (l *List) view(buffer []byte, id uint32) []byte {
-	if k := &l.keys[id]; k.long() {
-		return l.longBytes(k)
-	}
-	return l.AppendKey(buffer, id)
+	var aBuffer, bBuffer Buffer
+	return bytes.Compare(o.lists[a.List].View(&aBuffer, a.ID), o.lists[b.List].View(&bBuffer, b.ID))
 }
 
 // word returns a key's depth-th eight bytes, padded with zeros, as a number that sorts as they do.
 func (l *List) word(id uint32, depth int) uint64 {
 	k := &l.keys[id]
-	if !k.long() {
-		words := [...]uint64{k.a, k.b, k.c, 0}
-		return bits.ReverseBytes64(words[min(depth, 3)])
+	switch {
+	case k.long():
+	case depth == 0:
+		return bits.ReverseBytes64(k.a)
+	default:
+		return bits.ReverseBytes64([...]uint64{k.a, k.b, k.c, 0}[min(depth, 3)])
 	}
 	var padded [8]byte
 	key := l.longBytes(k)

@@ -22,7 +22,7 @@ func jsonMembers(labels []string) []string {
 func (r *Report) endObject(dst []byte, key [][]byte) []byte {
 	for i, column := range key {
 		if !utf8.Valid(column) {
-			label := distinct(append(slices.Clip(r.labels), r.labels[i]+"_base64"))[len(r.labels)]
+			label := Distinct(append(slices.Clip(r.labels), r.labels[i]+"_base64"))[len(r.labels)]
 			dst = appendJSON(append(dst, ','), []byte(label))
 			dst = append(base64.StdEncoding.AppendEncode(append(dst, `:"`...), column), '"')
 		}

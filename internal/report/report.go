@@ -1,25 +1,57 @@
-// Package report prints results as tsv, csv, jsonl or a table for a terminal.
+// Package report spells results as tsv, csv, jsonl or a table for a terminal, and says how they sort.
+//
+// A group is a key and its summaries. A row is the line that a group prints as. A cell is one column of a row:
+// first come the key's columns, and then the results, each of which is one statistic of one summary.
 package report
 
 import (
-	"io"
+	"slices"
 
 	"keystat/internal/decimal"
 	"keystat/internal/summary"
 )
 
-// Shortest is the precision that prints each statistic in its own spelling.
-const Shortest = -1
+const (
+	// Shortest is the precision that prints each statistic in its own spelling.
+	Shortest = -1
+	// AllRows is the Top that drops no row.
+	AllRows = -1
+)
 
 // Options say what a report holds and how it looks.
 type Options struct {
-	Format     Format
-	Header     bool // in a format that has none of its own
-	Keys       []Column
-	Values     []Column
-	Statistics []summary.Statistic
-	Precision  int
-	Notation   decimal.Notation
+	Format    Format
+	Header    bool     // in a format that has none of its own
+	Keys      []string // a label for each of the key's columns
+	Results   []Result
+	Precision int
+	Notation  decimal.Notation
+
+	// Sort orders the rows. Without it they go by key, or under Top by the first result, largest first.
+	Sort []SortKey
+	Top  int
+	// MinCount drops the groups that have fewer values in the summary at CountColumn.
+	MinCount    int64
+	CountColumn int
+
+	// Partials asks for every group as a partial, in key order. No other option then applies.
+	Partials bool
+	// FindLookalikes asks for a search for keys that differ only in case, blanks or Unicode form.
+	FindLookalikes bool
+}
+
+// Result is a statistic of one of a group's summaries.
+type Result struct {
+	Label     string
+	Statistic summary.Statistic
+	Column    int
+}
+
+// Group is a key, in wire form, and its summaries, which lie at ID in each column.
+type Group struct {
+	Key     []byte
+	Columns []*summary.Column
+	ID      uint32
 }
 
 // Format is a way to lay out rows.
@@ -31,34 +63,42 @@ type Format struct {
 	separator    byte
 	undefined    string
 	alwaysHeader bool
+	aligned      bool
+	likeWire     bool // it changes no byte that stands for itself in a key's wire form
 	appendText   func(dst, text []byte) []byte
 	// members turns labels into what stands before each cell, if the format names its cells.
 	members func(labels []string) []string
-	// align rewrites all rows at once, if the format needs that.
-	align func(out io.Writer, rows func() io.Reader, keys int) error
 }
 
 // Formats lists the formats, the default first.
 var Formats = []Format{
-	{Name: "tsv", Splittable: true, separator: '\t', undefined: "NaN", appendText: appendTSV},
+	{Name: "tsv", Splittable: true, separator: '\t', undefined: "NaN", likeWire: true, appendText: appendTSV},
 	{Name: "csv", separator: ',', undefined: "NaN", alwaysHeader: true, appendText: appendCSV},
 	{Name: "jsonl", Splittable: true, separator: ',', undefined: "null", appendText: appendJSON, members: jsonMembers},
-	{Name: "table", separator: '\t', undefined: "NaN", alwaysHeader: true, appendText: appendVisible, align: alignTable},
+	{Name: "table", separator: '\t', undefined: "NaN", alwaysHeader: true, aligned: true, appendText: appendVisible},
 }
 
-// Report renders the rows of one job. Its methods may run in parallel.
+// Report is the form of one job's rows. Its methods may run in parallel.
 type Report struct {
 	Options
 	labels  []string
 	members []string
 }
 
-// New returns a report for partials with these numbers of key and value columns.
-func New(options Options, keys, values int) *Report {
-	options.Keys, options.Values = numbered(options.Keys, keys), numbered(options.Values, values)
-	r := &Report{Options: options, labels: labels(options)}
+// New returns a report.
+func New(options Options) *Report {
+	if options.Partials {
+		return &Report{Options: Options{Partials: true, Top: AllRows}}
+	}
+	r := &Report{Options: options, labels: slices.Clone(options.Keys)}
+	for _, result := range r.Results {
+		r.labels = append(r.labels, result.Label)
+	}
 	if r.Format.members != nil {
 		r.members = r.Format.members(r.labels)
+	}
+	if r.Top != AllRows && len(r.Sort) == 0 {
+		r.Sort = []SortKey{{Column: len(r.Keys), Descending: true}}
 	}
 	return r
 }
@@ -74,22 +114,12 @@ func (r *Report) AppendHeader(dst []byte) []byte {
 	return append(dst, '\n')
 }
 
-// AppendRow adds one key's line.
-func (r *Report) AppendRow(dst []byte, key [][]byte, columns []*summary.Column, id uint32) []byte {
-	for i, column := range key {
-		dst = r.Format.appendText(r.startCell(dst, i), column)
-	}
-	cell := len(key)
-	for _, column := range columns {
-		for j := range r.Statistics {
-			dst = r.appendResult(r.startCell(dst, cell), &r.Statistics[j], column, id)
-			cell++
-		}
-	}
-	if r.members != nil {
-		dst = r.endObject(dst, key)
-	}
-	return append(dst, '\n')
+// Aligned reports whether all lines must be held, to be measured and then laid out by a Table.
+func (r *Report) Aligned() bool { return r.Format.aligned }
+
+// Keeps reports whether a group has values enough for a row.
+func (r *Report) Keeps(g *Group) bool {
+	return r.MinCount <= 0 || g.Columns[r.CountColumn].Count(g.ID) >= r.MinCount
 }
 
 func (r *Report) startCell(dst []byte, cell int) []byte {
@@ -100,25 +130,4 @@ func (r *Report) startCell(dst []byte, cell int) []byte {
 		return append(dst, r.Format.separator)
 	}
 	return dst
-}
-
-func (r *Report) appendResult(dst []byte, statistic *summary.Statistic, column *summary.Column, id uint32) []byte {
-	switch result := statistic.Of(column, id); {
-	case !result.Defined():
-		return append(dst, r.Format.undefined...)
-	case r.Precision != Shortest && statistic.Spelling != summary.Whole:
-		return result.AppendFixed(dst, r.Precision)
-	case statistic.Spelling == summary.Double:
-		return result.AppendDouble(dst, r.Notation)
-	default:
-		return result.AppendExact(dst)
-	}
-}
-
-// Aligned reports whether all lines must be held and then passed to Align.
-func (r *Report) Aligned() bool { return r.Format.align != nil }
-
-// Align prints the held lines of an aligned format. Each call of lines reads them from the start.
-func (r *Report) Align(out io.Writer, lines func() io.Reader) error {
-	return r.Format.align(out, lines, len(r.Keys))
 }

@@ -13,18 +13,30 @@ import (
 
 	"keystat/internal/batch"
 	"keystat/internal/decimal"
+	"keystat/internal/partial"
 	"keystat/internal/proptest"
 	"keystat/internal/summary"
 )
 
 var anyKey = proptest.Text(5, "a", "=", "+", "-", "@", " ", ",", `"`, `\`, "\t", "\n", "\x1b[2J", "\u009b", "\u202e", "\xff", "日本", "\x00")
 
+// countReport has one key column and one result.
+func countReport(format string) *Report {
+	count, _ := summary.Lookup("count")
+	return New(Options{
+		Format:  Formats[slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })],
+		Keys:    []string{"key"},
+		Results: []Result{{Label: "count", Statistic: count}},
+		Top:     AllRows,
+	})
+}
+
 func row(format, key string) []byte {
-	options := Options{Format: Formats[slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })], Statistics: summary.Statistics[:1]}
 	column := summary.NewColumn(summary.Spec{})
 	column.Resize(1)
 	_ = column.Add([]uint32{0}, &batch.Column{Numbers: decimal.Values{Words: []decimal.Word{{Coef: 1}}}}, nil)
-	return New(options, 1, 1).AppendRow(nil, [][]byte{[]byte(key)}, []*summary.Column{column}, 0)
+	group := Group{Key: partial.AppendKeyColumn(nil, []byte(key)), Columns: []*summary.Column{column}}
+	return countReport(format).NewPrinter().AppendRow(nil, &group)
 }
 
 func TestJSONLosesNoKeyBytes(t *testing.T) {

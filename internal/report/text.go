@@ -2,8 +2,10 @@ package report
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 
+	"keystat/internal/decimal"
 	"keystat/internal/fault"
 )
 
@@ -26,7 +28,7 @@ func appendCSV(dst, text []byte) []byte {
 	if quoted {
 		dst, text = append(dst, '"'), bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))
 	}
-	if startsFormula(text) {
+	if startsFormula(text) && !isNumber(text) {
 		dst = append(dst, '\'')
 	}
 	dst = append(dst, text...)
@@ -42,4 +44,17 @@ func startsFormula(text []byte) bool {
 	return len(text) > 0 && strings.IndexByte("=+-@\t\r\n", text[0]) >= 0
 }
 
-func appendVisible(dst, text []byte) []byte { return append(dst, fault.Printable(string(text))...) }
+// isNumber reports whether a spreadsheet takes text for a number, though it may start as a formula does.
+func isNumber(text []byte) bool {
+	_, err := decimal.Parse(text, '.')
+	return !errors.Is(err, decimal.ErrSyntax)
+}
+
+func appendVisible(dst, text []byte) []byte {
+	for _, b := range text {
+		if b < ' ' || b > '~' {
+			return append(dst, fault.Printable(string(text))...)
+		}
+	}
+	return append(dst, text...)
+}

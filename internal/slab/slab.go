@@ -49,31 +49,3 @@ func Bytes[T any](array []T) int {
 	var element T
 	return cap(array) * int(unsafe.Sizeof(element))
 }
-
-// CacheBytes is about the most that stays in a core's own cache.
-const CacheBytes = 512 << 10
-
-// Uncached reports whether an array is larger than that.
-func Uncached[T any](array []T) bool { return Bytes(array) > CacheBytes }
-
-// Prefetch loads array[i] for each index, in a loop so short that the cache
-// misses overlap. It does nothing if the last few indexes suggest that the
-// part of the array in use stays in the cache.
-func Prefetch[T any](array []T, indexes []uint32) {
-	const sample = 16
-	size := int(unsafe.Sizeof(array[0]))
-	if len(indexes) > 0 && int(slices.Max(indexes[max(len(indexes)-sample, 0):]))*size > CacheBytes {
-		touch(unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), Bytes(array)), size, indexes)
-	}
-}
-
-// touch reads both ends of each element, which may lie in two cache lines.
-// Real loads measure faster than prefetch instructions, which may be dropped.
-//
-//go:noinline
-func touch(memory []byte, size int, indexes []uint32) (sum byte) {
-	for _, i := range indexes {
-		sum += memory[int(i)*size] + memory[int(i)*size+size-1]
-	}
-	return sum
-}

@@ -6,6 +6,7 @@ import (
 
 	"keystat/internal/partial"
 	"keystat/internal/source"
+	"keystat/internal/summary"
 )
 
 // eachPartial calls visit for each partial of the inputs.
@@ -26,31 +27,29 @@ func eachPartial(inputs *source.List, in *partial.Reader, visit func() error) er
 // Combine merges adjacent partials with equal keys, and keeps their order.
 func Combine(inputs *source.List, out io.Writer) error {
 	var in partial.Reader
-	var group *table // holds one key's summaries; e.key is that key
-	var e entry
-	lines := lineBuffer{out: out}
-	endGroup := func() {
-		group.loadSummaries(0, &e)
-		lines.text = e.appendPartial(lines.text)
-		for _, column := range group.columns {
-			column.Clear(1)
-		}
-	}
+	var key []byte
+	var group []*summary.Column
+	lines := partialWriter{out: out}
 	err := eachPartial(inputs, &in, func() error {
 		if group == nil {
-			group = newTable(in.Shape, 0)
-		} else if !bytes.Equal(in.Key, e.key) {
-			endGroup()
+			group = newColumns(in.Shape.Columns, 1)
+		} else if !bytes.Equal(in.Key, key) {
+			if err := lines.write(key, group, 0); err != nil {
+				return err
+			}
+			clearGroups(group, 1)
 		}
-		e.key = append(e.key[:0], in.Key...)
-		if err := group.merge(0, in.Columns, 0); err != nil {
+		key = append(key[:0], in.Key...)
+		if err := mergeGroup(group, 0, in.Columns, 0); err != nil {
 			return in.Locate(err)
 		}
-		return lines.flushIfFull()
+		return nil
 	})
 	if err != nil || group == nil {
 		return err
 	}
-	endGroup()
+	if err := lines.write(key, group, 0); err != nil {
+		return err
+	}
 	return lines.flush()
 }

@@ -1,94 +1,108 @@
 package stage
 
 import (
-	"errors"
 	"io"
-	"slices"
 
+	"keystat/internal/batch"
+	"keystat/internal/keyset"
 	"keystat/internal/partial"
-	"keystat/internal/record"
-	"keystat/internal/source"
+	"keystat/internal/report"
 	"keystat/internal/summary"
 )
 
 // MapOptions is a mapper's job.
 type MapOptions struct {
-	record.Config
-	Parts     summary.Parts
+	Shape partial.Shape
+	// NoCombine has Map write one partial for each record, in the order of its one sink.
 	NoCombine bool
 	Memory    int
 	Threads   int
-	// BeforeOutput, if set, hears once whether the output will be sorted, with each key once.
-	BeforeOutput func(sorted bool)
-	// AfterInput, if set, hears when all input has been read.
-	AfterInput func()
 }
 
-// MapCounts is a mapper's accounts.
-type MapCounts struct {
-	record.Counts
-	Partials uint64
-}
-
-// Map reads records and writes partials. After an error, workers may go on
-// writing for a moment; PartialOutput.Abandon stops that.
-func Map(inputs *source.List, out io.Writer, o MapOptions) (MapCounts, error) {
-	shape := partial.Shape{Keys: max(len(o.Keys), 1), Columns: slices.Repeat([]summary.Spec{{Parts: o.Parts}}, max(len(o.Values), 1))}
-	if o.BeforeOutput == nil {
-		o.BeforeOutput = func(bool) {}
-	}
+// Map reads records and writes partials, and returns how many it wrote.
+// If all groups fit in memory, it writes each key once, in order.
+func Map(feed Feed, out io.Writer, o MapOptions) (partials uint64, err error) {
 	if o.NoCombine {
-		return mapEach(inputs, out, shape, o)
+		return mapEach(feed, out, o.Shape)
 	}
-	workers, tableBytes := affordable(o.Threads, o.Memory)
-	privateBytes := min(tableBytes/8/workers, maxPrivateBytes)
-	shared := newShards(out, shape, workers, tableBytes-workers*privateBytes, o.BeforeOutput)
-	gatherers := make([]*gatherer, workers)
-	consumers := make([]func(*record.Batch) error, workers)
-	for i := range workers {
-		gatherers[i] = newGatherer(shared, newTable(shape, privateBytes))
-		consumers[i] = gatherers[i].add
+	writer := &PartialOutput{Out: out} // for its lock, since shards spill side by side
+	workers, budget := affordable(o.Threads, o.Memory)
+	shared, err := gather(feed, o.Shape.Columns, workers, budget, func(t *table) error { return writeUnsorted(t, writer) })
+	if err != nil {
+		return 0, err
 	}
-	reader := record.NewReader(o.Config, consumers)
-	if err := inputs.Each(reader.Read); err != nil {
-		return MapCounts{}, err
+	groups, err := sortedGroups(shared.tables(), workers)
+	if err != nil {
+		return 0, err
 	}
-	if o.AfterInput != nil {
-		o.AfterInput()
-	}
-	errs := make([]error, workers)
-	inParallel(workers, workers, func(_, i int) { errs[i] = gatherers[i].finish() })
-	if err := errors.Join(errs...); err != nil {
-		return MapCounts{}, err
-	}
-	err := shared.write(true)
-	return MapCounts{reader.Counts(), shared.written}, err
+	return shared.groups(), emit(groups, &stream{out: out}, func(_ int, dst []byte, g *report.Group) ([]byte, error) {
+		return partial.AppendSummaries(append(dst, g.Key...), g.Columns, g.ID), nil
+	})
 }
 
-// mapEach writes one partial for each record, in input order.
-func mapEach(inputs *source.List, out io.Writer, shape partial.Shape, o MapOptions) (MapCounts, error) {
-	o.BeforeOutput(false)
-	lines, singles := lineBuffer{out: out}, newTable(shape, 0)
-	var e entry
-	var ids []uint32
-	reader := record.NewOrderedReader(o.Config, func(batch *record.Batch) error {
-		singles.clear()
-		singles.makeRoom(batch.Len())
-		ids = ids[:0]
-		for i := range uint32(batch.Len()) {
-			e.key = batch.Keys.AppendKey(e.key[:0], i)
-			ids = append(ids, singles.keys.AddNew(e.key))
+func writeUnsorted(t *table, out io.Writer) error {
+	lines := partialWriter{out: out}
+	var buffer keyset.Buffer
+	for id := range uint32(t.len()) {
+		if err := lines.write(t.keys.View(&buffer, id), t.columns, id); err != nil {
+			return err
 		}
-		singles.addAt(ids, batch)
-		for _, id := range ids {
-			singles.load(id, &e)
-			lines.text = e.appendPartial(lines.text)
-		}
-		return lines.flushIfFull()
-	})
-	if err := inputs.Each(reader.Read); err != nil {
-		return MapCounts{}, err
 	}
-	counts := reader.Counts()
-	return MapCounts{counts, counts.Used + counts.Missing}, lines.flush()
+	return lines.flush()
+}
+
+func mapEach(feed Feed, out io.Writer, shape partial.Shape) (partials uint64, err error) {
+	s := &singles{lines: partialWriter{out: out}, table: newTable(shape.Columns, 0)}
+	if err := feed([]Sink{s}); err != nil {
+		return 0, err
+	}
+	return s.lines.written, s.lines.flush()
+}
+
+// singles is the sink that makes each record a group of its own.
+type singles struct {
+	lines partialWriter
+	table *table // only its columns are used
+	ids   []uint32
+}
+
+// Add implements Sink.
+func (s *singles) Add(records *batch.Batch) error {
+	if err := s.table.add(s.startGroups(records.Len()), records); err != nil {
+		return err
+	}
+	return s.write(records)
+}
+
+// Merge implements Sink.
+func (s *singles) Merge(keys *batch.Batch, saved []*summary.Column, ids []uint32) error {
+	if err := mergeGroups(s.table.columns, s.startGroups(keys.Len()), saved, ids); err != nil {
+		return err
+	}
+	return s.write(keys)
+}
+
+// startGroups returns the ids of n empty groups.
+func (s *singles) startGroups(n int) []uint32 {
+	clearGroups(s.table.columns, len(s.ids))
+	s.table.grow(n)
+	s.ids = s.ids[:0]
+	for id := range uint32(n) {
+		s.ids = append(s.ids, id)
+	}
+	return s.ids
+}
+
+func (s *singles) write(records *batch.Batch) error {
+	var buffer keyset.Buffer
+	for _, id := range s.ids {
+		index := id
+		if records.Codes != nil {
+			index = records.Codes[id]
+		}
+		if err := s.lines.write(records.Keys.View(&buffer, index), s.table.columns, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }

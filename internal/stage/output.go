@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"keystat/internal/partial"
+	"keystat/internal/summary"
 )
 
 var errAbandoned = errors.New("the stage has failed")
@@ -38,23 +39,29 @@ func (o *PartialOutput) Abandon(stage string) {
 	}
 }
 
-// lineBuffer gathers whole lines into large writes.
-type lineBuffer struct {
-	out  io.Writer
-	text []byte
+// partialWriter gathers whole partials into large writes.
+type partialWriter struct {
+	out     io.Writer
+	text    []byte
+	written uint64
 }
 
-func (b *lineBuffer) flushIfFull() error {
-	if len(b.text) < 64<<10 {
+func (w *partialWriter) write(key []byte, columns []*summary.Column, id uint32) error {
+	if err := checkGroup(columns, id); err != nil {
+		return err
+	}
+	w.text = partial.AppendSummaries(append(w.text, key...), columns, id)
+	w.written++
+	if len(w.text) < 64<<10 {
 		return nil
 	}
-	return b.flush()
+	return w.flush()
 }
 
-func (b *lineBuffer) flush() (err error) {
-	if len(b.text) > 0 {
-		_, err = b.out.Write(b.text)
+func (w *partialWriter) flush() (err error) {
+	if len(w.text) > 0 {
+		_, err = w.out.Write(w.text)
 	}
-	b.text = b.text[:0]
+	w.text = w.text[:0]
 	return err
 }

@@ -1,152 +1,193 @@
 package stage
 
 import (
-	"bufio"
 	"io"
 
 	"golang.org/x/sys/cpu"
 
-	"keystat/internal/fault"
-	"keystat/internal/partial"
 	"keystat/internal/report"
 	"keystat/internal/slab"
+	"keystat/internal/summary"
 )
 
-// results takes finished keys through --min-count and --top to the report.
+// results takes finished groups, in key order, to the rows of a report.
 type results struct {
-	report   *report.Report
-	minCount int64
-	top      *report.Top // nil without --top
-	reserve  int         // the share of the budget that is kept for it
-	emitter  *emitter
-	held     *spool
-	out      io.Writer
-	started  bool
-
-	renderers []*rowRenderer
+	report     *report.Report
+	workers    int
+	rows       []rowWorker
+	lookalikes *lookalikes // nil unless they are looked for
+	ranking    *ranking    // nil unless the rows are sorted
+	held       spool
+	out        stream
+	started    bool // the header is out
 }
 
-func newResults(o ReduceOptions, shape partial.Shape, workers int, held *spool, out io.Writer) *results {
-	r := &results{report: report.New(o.Report, shape.Keys, len(shape.Columns)), minCount: o.MinCount, held: held, out: out}
-	if o.Top != AllKeys {
-		const rowBytes = 512
-		r.top, r.reserve, workers = report.NewTop(o.Top), min(o.Top, o.Memory/2/rowBytes)*rowBytes, 1
+// rowWorker is one worker's state.
+type rowWorker struct {
+	printer *report.Printer
+	rank    []byte
+	line    []byte
+	// written counts rows by what is approximate in them.
+	written [1 << 8]uint64
+	_       cpu.CacheLinePad
+}
+
+func newResults(form report.Options, file *scratch, out io.Writer, workers int) *results {
+	const heldBytes = 1 << 20
+	r := &results{report: report.New(form), workers: workers, rows: make([]rowWorker, workers)}
+	r.held = spool{scratch: file, room: heldBytes}
+	r.out.out = out
+	for i := range r.rows {
+		r.rows[i] = rowWorker{printer: r.report.NewPrinter(), rank: slab.Private[byte](0), line: slab.Private[byte](0)}
 	}
-	r.emitter = newEmitter(held, workers, r.newRenderer)
-	if o.Early && r.rowsAreFinal() {
-		r.emitter.out = out
+	if r.report.FindLookalikes {
+		r.lookalikes = newLookalikes(workers)
+	}
+	if len(r.report.Sort) > 0 {
+		r.ranking = newRanking(file, workers, r.report.Top)
 	}
 	return r
 }
 
-// rowsAreFinal reports whether a row can be printed without a look at those after it.
-func (r *results) rowsAreFinal() bool { return r.top == nil && !r.report.Aligned() }
-
-// rowRenderer is one worker's state.
-type rowRenderer struct {
-	*results
-	key    [][]byte
-	counts ReduceCounts
-	_      cpu.CacheLinePad
-}
-
-func (r *results) newRenderer() renderer {
-	w := &rowRenderer{results: r, key: slab.Private[[]byte](0)}
-	r.renderers = append(r.renderers, w)
-	return w.renderRow
-}
-
-func (w *rowRenderer) renderRow(dst []byte, e *entry) []byte {
-	if e.columns[0].Count(e.id) < w.minCount {
-		return dst
-	}
-	w.key = partial.SplitKey(w.key[:0], e.key)
-	approximate := false
-	for _, column := range e.columns {
-		approximate = approximate || column.Approximate(e.id) != 0
-	}
-	if w.top == nil {
-		w.count(approximate)
-		return w.report.AppendRow(dst, w.key, e.columns, e.id)
-	}
-	if !w.topIsTooLarge() {
-		w.top.Offer(w.report.Statistics[0].Of(e.columns[0], e.id), func() report.Row {
-			return report.Row{Line: w.report.AppendRow(nil, w.key, e.columns, e.id), Approximate: approximate}
+// add takes some groups. Their rows are printed at once if that is allowed and can be done, and else held.
+func (r *results) add(groups sequence[report.Group], mayPrint bool) error {
+	if r.ranking != nil {
+		return inParallel(groups.workers, groups.ranges, func(worker, i int) error {
+			return groups.read(worker, i, func(g *report.Group) error { return r.rankRow(worker, g) })
 		})
 	}
-	return dst
-}
-
-func (w *rowRenderer) count(approximate bool) {
-	w.counts.Keys++
-	if approximate {
-		w.counts.Approximate++
-	}
-}
-
-func (r *results) written() (total ReduceCounts) {
-	for _, w := range r.renderers {
-		total.Keys += w.counts.Keys
-		total.Approximate += w.counts.Approximate
-	}
-	return total
-}
-
-func (r *results) topIsTooLarge() bool {
-	const allowance = 16 << 20
-	return r.top != nil && r.top.Bytes() > r.reserve+allowance
-}
-
-// hold renders a table in key order, for finish to print.
-func (r *results) hold(t *table) error { return r.render(t, false) }
-
-func (r *results) render(t *table, outOfOrder bool) (err error) {
-	if header := r.report.AppendHeader(nil); !r.started && len(header) > 0 {
-		_, err = r.emitter.out.Write(header)
-	}
-	switch r.started = true; {
-	case err != nil:
-	case outOfOrder:
-		err = r.emitter.emitSorting([]*table{t})
-	default:
-		err = r.emitter.emitSorted(t)
-	}
-	if r.topIsTooLarge() {
-		return fault.Limit.Errorf("the rows of --top do not fit in --memory; lower the one or raise the other")
-	}
-	return err
-}
-
-// finish prints all that is held, and then the last table.
-func (r *results) finish(t *table, outOfOrder bool) error {
-	if r.rowsAreFinal() {
-		if _, err := io.Copy(r.out, r.held.reader()); err != nil {
-			return err
-		}
-		r.emitter.out = r.out
-		return r.render(t, outOfOrder)
-	}
-	if err := r.render(t, outOfOrder); err != nil {
+	to, err := r.destination(mayPrint && !groups.mayFail)
+	if err != nil {
 		return err
 	}
-	if err := r.holdTop(); err != nil {
-		return err
-	}
-	if r.report.Aligned() {
-		return r.report.Align(r.out, r.held.reader)
-	}
-	_, err := io.Copy(r.out, r.held.reader())
-	return err
+	return emit(groups, to, r.spellRow)
 }
 
-func (r *results) holdTop() error {
-	if r.top == nil {
+func (r *results) destination(mayPrint bool) (destination, error) {
+	if !mayPrint || r.report.Aligned() {
+		return &r.held, nil
+	}
+	return &r.out, r.printHeld()
+}
+
+// keeps reports whether a group is one of the results.
+func (r *results) keeps(worker int, g *report.Group) bool {
+	if !r.report.Keeps(g) {
+		return false
+	}
+	if r.lookalikes != nil {
+		r.lookalikes.add(worker, g.Key)
+	}
+	return true
+}
+
+func (r *results) spellRow(worker int, dst []byte, g *report.Group) ([]byte, error) {
+	if !r.keeps(worker, g) {
+		return dst, nil
+	}
+	w := &r.rows[worker]
+	w.written[approximations(g)]++
+	return w.printer.AppendRow(dst, g), nil
+}
+
+// rankRow offers a row to the ranking, after a byte that says what is approximate in it.
+func (r *results) rankRow(worker int, g *report.Group) error {
+	if !r.keeps(worker, g) {
 		return nil
 	}
-	buffered := bufio.NewWriter(r.held)
-	for row := range r.top.Rows {
-		r.renderers[0].count(row.Approximate)
-		_, _ = buffered.Write(row.Line) // an error stays until Flush
+	w := &r.rows[worker]
+	w.rank = r.report.AppendRank(w.rank[:0], g)
+	if !r.ranking.admits(worker, w.rank) {
+		return nil
 	}
-	return buffered.Flush()
+	w.line = w.printer.AppendRow(append(w.line[:0], approximations(g)), g)
+	return r.ranking.add(worker, w.rank, w.line)
+}
+
+func (r *results) spellRanked(worker int, dst []byte, row *pair) ([]byte, error) {
+	r.rows[worker].written[row.data[0]]++
+	return append(dst, row.data[1:]...), nil
+}
+
+func approximations(g *report.Group) (all byte) {
+	for _, column := range g.Columns {
+		all |= byte(column.Approximate(g.ID))
+	}
+	return all
+}
+
+// finish takes the last groups and prints all rows. It may use the memory that reading the groups leaves spare.
+func (r *results) finish(groups sequence[report.Group], spare int) (Counts, error) {
+	if r.ranking != nil {
+		spare /= 2
+		r.ranking.allow(spare)
+	}
+	r.held.room += max(spare, 0)
+	if err := r.add(groups, true); err != nil {
+		return Counts{}, err
+	}
+	if err := r.addRanked(); err != nil {
+		return Counts{}, err
+	}
+	if r.report.Aligned() {
+		return r.counts(), printTable(r.report, r.held.all(r.workers), &r.out)
+	}
+	return r.counts(), r.printHeld()
+}
+
+func (r *results) addRanked() error {
+	if r.ranking == nil {
+		return nil
+	}
+	rows, err := r.ranking.sorted()
+	if err != nil {
+		return err
+	}
+	to, err := r.destination(!rows.mayFail)
+	if err != nil {
+		return err
+	}
+	return emit(rows, to, r.spellRanked)
+}
+
+// printHeld prints the header, if it is not out yet, and empties the spool.
+func (r *results) printHeld() error {
+	if header := r.report.AppendHeader(nil); !r.started && len(header) > 0 {
+		if _, err := r.out.out.Write(header); err != nil {
+			return err
+		}
+	}
+	r.started = true
+	pieces := r.held.all(1)
+	defer func() { r.held.pieces = nil }()
+	return inParallel(1, pieces.ranges, func(worker, i int) error {
+		return pieces.read(worker, i, func(text *[]byte) error {
+			_, err := r.out.out.Write(*text)
+			return err
+		})
+	})
+}
+
+func (r *results) counts() Counts {
+	counts := Counts{ApproximateBy: map[summary.Approximations]uint64{}}
+	for i := range r.rows {
+		for causes, rows := range &r.rows[i].written {
+			counts.add(summary.Approximations(causes), rows)
+		}
+	}
+	if r.lookalikes != nil {
+		counts.Lookalikes, counts.HasLookalikes = r.lookalikes.first()
+	}
+	return counts
+}
+
+func (c *Counts) add(causes summary.Approximations, keys uint64) {
+	c.Keys += keys
+	if causes == 0 || keys == 0 {
+		return
+	}
+	c.Approximate += keys
+	for ; causes != 0; causes &= causes - 1 {
+		c.ApproximateBy[causes&-causes] += keys
+	}
 }

@@ -1,67 +1,127 @@
 package stage
 
 import (
-	"io"
 	"sync"
+	"sync/atomic"
 
-	"keystat/internal/partial"
+	"golang.org/x/sys/cpu"
+
+	"keystat/internal/keyset"
+	"keystat/internal/summary"
 )
 
-// shards is the mapper's table, divided by hash so that workers seldom wait for each other.
+// shards is a table divided by hash, so that workers seldom wait for each other.
 type shards struct {
-	locks  []sync.Mutex
-	tables []*table
+	all []shard
+	// bytes is the memory that they hold. One may pass its share of the limit, as one with a busy key does.
+	bytes atomic.Int64
+	limit int
 
-	writing      sync.Mutex // guards all below
-	emitter      *emitter
-	beforeOutput func(sorted bool)
-	writes       int
-	written      uint64
+	// write takes the groups of a shard that spills. Calls may run in parallel.
+	write   func(*table) error
+	spilled atomic.Uint64 // groups
+	// Each of these is held by the one worker that may make copies of huge keys, on their way in or out.
+	hugeIn, hugeOut sync.Mutex
 }
 
-func newShards(out io.Writer, shape partial.Shape, workers, limit int, beforeOutput func(bool)) *shards {
+type shard struct {
+	sync.Mutex
+	*table
+	counted int          // its part of shards.bytes
+	load    atomic.Int64 // the same, but 0 if it is empty; it may be read without the lock
+	_       cpu.CacheLinePad
+}
+
+func newShards(specs []summary.Spec, workers, limit int, write func(*table) error) *shards {
 	const perWorker, most = 4, 128
-	n := min(perWorker*workers, most)
-	s := &shards{locks: make([]sync.Mutex, n), beforeOutput: beforeOutput}
-	for range n {
-		s.tables = append(s.tables, newTable(shape, limit/n))
+	s := &shards{all: make([]shard, min(perWorker*workers, most)), limit: limit, write: write}
+	for i := range s.all {
+		s.all[i].table = newTable(specs, limit/len(s.all))
 	}
-	s.emitter = newEmitter(out, workers, func() renderer {
-		return func(dst []byte, e *entry) []byte { return e.appendPartial(dst) }
-	})
 	return s
 }
 
-// makeRoom prepares a locked shard for n more keys, which may take a spill of all shards.
-func (s *shards) makeRoom(shard, n int) (err error) {
-	for err == nil && !s.tables[shard].makeRoom(n) {
-		writes := s.writes // a write holds every lock, so any one of them guards this
-		s.locks[shard].Unlock()
-		s.writing.Lock()
-		if s.writes == writes {
-			err = s.write(false)
-		}
-		s.writing.Unlock()
-		s.locks[shard].Lock()
+// update finds or adds some keys in a locked shard, has a function change their groups, and unlocks the shard.
+func (s *shards) update(locked *shard, keys *keyset.Batch, change func(ids []uint32) error) (err error) {
+	for err == nil && !locked.grow(keys.Len()) {
+		err = s.spill(locked)
 	}
-	return err
+	if err == nil {
+		err = change(locked.idsOf(keys))
+	}
+	s.count(locked)
+	locked.Unlock()
+	if err != nil || s.bytes.Load() <= int64(s.limit) {
+		return err
+	}
+	return s.spillLargest()
 }
 
-// write empties all shards to the output, in key order.
-func (s *shards) write(last bool) error {
-	for i := range s.locks {
-		s.locks[i].Lock()
-		defer s.locks[i].Unlock()
+func (s *shards) count(locked *shard) {
+	bytes := locked.bytes()
+	if bytes != locked.counted {
+		s.bytes.Add(int64(bytes - locked.counted))
+		locked.counted = bytes
 	}
-	if s.writes++; s.writes == 1 {
-		s.beforeOutput(last)
+	if locked.len() == 0 {
+		bytes = 0
 	}
-	err := s.emitter.emitSorting(s.tables)
-	for _, t := range s.tables {
-		s.written += uint64(t.len())
-		if !last {
-			t.clear()
+	locked.load.Store(int64(bytes))
+}
+
+func (s *shards) spillLargest() error {
+	largest := &s.all[0]
+	for i := range s.all {
+		if s.all[i].load.Load() > largest.load.Load() {
+			largest = &s.all[i]
 		}
 	}
-	return err
+	largest.Lock()
+	defer largest.Unlock()
+	if s.bytes.Load() <= int64(s.limit) {
+		return nil // another worker has seen to it
+	}
+	return s.spill(largest)
+}
+
+// spill empties a locked shard.
+func (s *shards) spill(locked *shard) error {
+	if locked.keys.Longest() >= hugeKeyBytes {
+		s.hugeOut.Lock()
+		defer s.hugeOut.Unlock()
+	}
+	if err := s.write(locked.table); err != nil {
+		return err
+	}
+	s.spilled.Add(uint64(locked.len()))
+	locked.clear()
+	s.count(locked)
+	return nil
+}
+
+// The methods below are for when the workers are done.
+
+// spillAll empties all shards, and gives up their memory.
+func (s *shards) spillAll(workers int) error {
+	return inParallel(workers, len(s.all), func(_, i int) error {
+		defer s.all[i].release()
+		return s.spill(&s.all[i])
+	})
+}
+
+func (s *shards) tables() []*table {
+	tables := make([]*table, len(s.all))
+	for i := range tables {
+		tables[i] = s.all[i].table
+	}
+	return tables
+}
+
+// groups returns the number of groups that were spilled or are still held.
+func (s *shards) groups() uint64 {
+	total := s.spilled.Load()
+	for _, t := range s.tables() {
+		total += uint64(t.len())
+	}
+	return total
 }

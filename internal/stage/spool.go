@@ -2,50 +2,74 @@ package stage
 
 import (
 	"bytes"
-	"fmt"
-	"io"
-	"os"
+	"cmp"
+	"slices"
+	"sync"
 )
 
-// spool holds results that cannot be printed yet: a few in memory, the rest in
-// a temporary file that has no name, so that no kind of exit leaves it behind.
+// spool is the destination for lines that cannot be printed yet. It holds what it
+// may in memory, and the rest in the scratch file. It takes any number of sequences.
 type spool struct {
-	first     []byte
-	file      *os.File
-	fileBytes int64
+	scratch *scratch
+	room    int // the memory that is left
+
+	mu        sync.Mutex
+	pieces    []piece
+	sequences int
+	largest   int // the bytes in a piece
 }
 
-func (s *spool) Write(text []byte) (n int, err error) {
-	const memoryBytes = 1 << 20
-	if s.file == nil && len(s.first)+len(text) <= memoryBytes {
-		s.first = append(s.first, text...)
-		return len(text), nil
+// piece is some whole lines, in memory or else in the scratch file.
+type piece struct {
+	sequence, r int
+	text        []byte
+	extent
+}
+
+func (s *spool) start() int {
+	s.sequences++
+	return 64 << 10
+}
+
+func (s *spool) put(r int, text []byte) (err error) {
+	p := piece{sequence: s.sequences, r: r}
+	if s.takeRoom(len(text)) {
+		p.text = bytes.Clone(text)
+	} else if p.extent, err = s.scratch.write(text); err != nil {
+		return err
 	}
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "keystat"); err == nil {
-			err = os.Remove(s.file.Name())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pieces = append(s.pieces, p)
+	s.largest = max(s.largest, len(text))
+	return nil
+}
+
+func (s *spool) end(int) {}
+
+func (s *spool) takeRoom(size int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if size > s.room {
+		return false
+	}
+	s.room -= size
+	return true
+}
+
+// all returns the pieces in order, one to a range.
+func (s *spool) all(workers int) sequence[[]byte] {
+	slices.SortStableFunc(s.pieces, func(a, b piece) int { return cmp.Or(a.sequence-b.sequence, a.r-b.r) })
+	buffers := make([][]byte, workersFor(workers, s.largest))
+	read := func(worker, i int, visit func(*[]byte) error) (err error) {
+		p := &s.pieces[i]
+		if p.text != nil {
+			return visit(&p.text)
 		}
+		if buffers[worker], err = s.scratch.read(buffers[worker], p.extent); err != nil {
+			return err
+		}
+		return visit(&buffers[worker])
 	}
-	if err == nil {
-		n, err = s.file.Write(text)
-		s.fileBytes += int64(n)
-	}
-	if err != nil {
-		return n, fmt.Errorf("cannot hold results in a temporary file (TMPDIR chooses where): %w", err)
-	}
-	return n, nil
-}
-
-// reader reads all that was written, from the start.
-func (s *spool) reader() io.Reader {
-	if s.file == nil {
-		return bytes.NewReader(s.first)
-	}
-	return io.MultiReader(bytes.NewReader(s.first), io.NewSectionReader(s.file, 0, s.fileBytes))
-}
-
-func (s *spool) close() {
-	if s.file != nil {
-		_ = s.file.Close() // what it held has been read back, or is not wanted
-	}
+	return sequence[[]byte]{ranges: len(s.pieces), workers: len(buffers), read: read}
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -15,160 +13,126 @@ import (
 	"pgregory.net/rapid"
 
 	"keystat/internal/fault"
+	"keystat/internal/partial"
 	"keystat/internal/proptest"
-	"keystat/internal/record"
 	"keystat/internal/report"
-	"keystat/internal/source"
-	"keystat/internal/summary"
 )
 
-const (
-	places = 30
-	ample  = 64 << 20
+var (
+	anyBudget    = rapid.SampledFrom([]int{1, 20_000, ample})
+	anyStatistic = rapid.SampledFrom([]string{"count", "sum", "min", "max", "mean", "wmean", "var", "stddev", "p95"})
+	anyKey       = proptest.Text(3, "a", "B", " ", "é", "\xff", "twenty-bytes-of-a-key")
+	anyValue     = rapid.OneOf(proptest.Number(), proptest.Number(), rapid.Just("NA"))
+	anyRecord    = rapid.Custom(func(t *rapid.T) record {
+		return record{anyKey.Draw(t, "key"), anyValue.Draw(t, "value"), strings.TrimPrefix(anyValue.Draw(t, "weight"), "-")}
+	})
 )
 
-func from(text string) *source.List { return &source.List{Stdin: strings.NewReader(text)} }
-
-func mapped(t rapid.TB, text string, o MapOptions) string {
-	var out bytes.Buffer
-	counts, err := Map(from(text), &out, o)
-	if lines := strings.Count(out.String(), "\n"); err != nil || counts.Partials != uint64(lines) {
-		t.Fatalf("mapping %.300q: counted %d of %d partials: %v", text, counts.Partials, lines, err)
-	}
-	return out.String()
-}
-
-func combined(t rapid.TB, partials string) string {
-	var out bytes.Buffer
-	if err := Combine(from(partials), &out); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
-func reduceOptions(statistics []summary.Statistic, memory int) ReduceOptions {
-	return ReduceOptions{Top: AllKeys, Memory: memory, Threads: 3,
-		Report: report.Options{Format: report.Formats[0], Statistics: statistics, Precision: places}}
-}
-
-func reduced(t rapid.TB, partials string, o ReduceOptions) string {
-	var out bytes.Buffer
-	if _, err := Reduce(from(partials), &out, o); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
-func sorted(lines string) string { return strings.Join(slices.Sorted(strings.Lines(lines)), "") }
-
-// expected is the report for lines of key, value and perhaps weight, whose keys need no escape.
-func expected(lines []string, statistics []summary.Statistic) string {
-	groups := map[string][]proptest.Observation{}
-	for _, line := range lines {
-		cells := append(strings.Split(strings.TrimSuffix(line, "\n"), "\t"), "")
-		var o proptest.Observation
-		o.Value, _ = new(big.Rat).SetString(cells[1])
-		o.Weight, _ = new(big.Rat).SetString(cells[2])
-		groups[cells[0]] = append(groups[cells[0]], o)
-	}
-	var want strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		want.WriteString(key)
-		for _, statistic := range statistics {
-			digits := places
-			if statistic.Name == "count" {
-				digits = 0
-			}
-			want.WriteString("\t" + proptest.Fixed(proptest.Statistic(statistic.Name, groups[key]), digits))
-		}
-		want.WriteString("\n")
-	}
-	return want.String()
+// vary changes all that must not change the results.
+func (j *job) vary(t *rapid.T) {
+	j.Memory, j.Threads = anyBudget.Draw(t, "memory"), rapid.IntRange(1, 5).Draw(t, "threads")
+	j.batchSize, j.coded = rapid.IntRange(1, 20).Draw(t, "batch"), rapid.Bool().Draw(t, "coded")
 }
 
 func TestAnySplitGivesTheRightBytes(t *testing.T) {
-	key := proptest.Text(3, "a", "B", " ", "é", "\xff", "twenty-bytes-of-a-key")
-	value := rapid.OneOf(proptest.Number(), proptest.Number(), rapid.Just("NA"))
-	line := rapid.Custom(func(t *rapid.T) string {
-		return key.Draw(t, "key") + "\t" + value.Draw(t, "value") + "\t" + strings.TrimPrefix(value.Draw(t, "weight"), "-") + "\n"
-	})
-	budget := rapid.SampledFrom([]int{1, 20_000, ample})
 	proptest.Check(t, func(t *rapid.T) {
-		statistics := rapid.SliceOfN(rapid.SampledFrom(summary.Statistics).Filter(func(s summary.Statistic) bool { return s.Reading == 0 }), 1, 4).Draw(t, "statistics")
-		lines := rapid.SliceOfN(line, 0, 80).Draw(t, "lines")
+		j := newJob(rapid.SliceOfN(anyStatistic, 1, 4).Draw(t, "statistics")...)
+		records := rapid.SliceOfN(anyRecord, 0, 80).Draw(t, "records")
 		var partials string
-		for rest := rapid.Permutation(lines).Draw(t, "order"); len(rest) > 0; {
-			o := MapOptions{Parts: needs(statistics), NoCombine: rapid.Bool().Draw(t, "no-combine"),
-				Memory: budget.Draw(t, "memory"), Threads: rapid.IntRange(1, 5).Draw(t, "threads")}
-			o.ChunkBytes, o.Weight = rapid.IntRange(1, 500).Draw(t, "chunk"), []record.Column{{Number: 3}}
+		for rest := rapid.Permutation(records).Draw(t, "order"); len(rest) > 0; {
+			j.vary(t)
+			j.NoCombine = rapid.Bool().Draw(t, "no-combine")
 			size := rapid.IntRange(1, len(rest)).Draw(t, "split")
-			split := mapped(t, strings.Join(rest[:size], ""), o)
+			split := j.mapped(t, rest[:size])
 			for range rapid.IntRange(0, 2).Draw(t, "combiner passes") {
 				split = combined(t, sorted(split))
 			}
 			partials, rest = partials+split, rest[size:]
 		}
-		memory := ample
+		j.Memory = ample
 		if rapid.Bool().Draw(t, "sort") {
-			partials, memory = sorted(partials), budget.Draw(t, "memory")
+			partials, j.Memory = sorted(partials), anyBudget.Draw(t, "memory")
 		}
 		if rapid.Bool().Draw(t, "combine") {
 			partials = combined(t, partials)
 		}
-		if got, want := reduced(t, partials, reduceOptions(statistics, memory)), expected(lines, statistics); got != want {
+		if got, want := j.reduced(t, partials), j.expected(records); got != want {
 			t.Fatalf("got\n%swant\n%s", got, want)
 		}
 	})
 }
 
-func lookup(names ...string) (statistics []summary.Statistic) {
-	for _, name := range names {
-		statistic, _ := summary.Lookup(name)
-		statistics = append(statistics, statistic)
-	}
-	return statistics
+func TestRunGivesTheRightBytes(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		j := newJob(rapid.SliceOfN(anyStatistic, 1, 4).Draw(t, "statistics")...)
+		j.vary(t)
+		records := rapid.SliceOfN(anyRecord, 0, 80).Draw(t, "records")
+		got, counts := j.run(t, records)
+		if want := j.expected(records); got != want || counts.Keys != uint64(strings.Count(want, "\n")) {
+			t.Fatalf("got %d keys:\n%swant\n%s", counts.Keys, got, want)
+		}
+		j.form.Partials, j.form.Top = true, 1
+		if got, _ := j.run(t, records); got != combined(t, sorted(j.mapped(t, records))) {
+			t.Fatalf("the partials are\n%s", got)
+		}
+	})
 }
 
-// Only many keys reach the shards, the spills, the sort's ranges and the spool.
-func TestManyKeys(t *testing.T) {
+func manyRecords(n, keys int) (records []record) {
 	random := rand.New(rand.NewPCG(1, 1))
-	var lines []string
-	for i := range 90_000 {
-		key, value := fmt.Sprint("user", random.IntN(30_000)), fmt.Sprintf("%d.%d", random.IntN(1000), i%10)
+	for i := range n {
+		r := record{key: fmt.Sprint("user", random.IntN(keys)), value: fmt.Sprintf("%d.%d", random.IntN(1000), i%10)}
 		switch i % 50 {
 		case 0:
-			key += strings.Repeat("/long", 9)
+			r.key += strings.Repeat("/long", 9)
 		case 1:
-			value = "123456789012345678901234567890.5"
+			r.value = "123456789012345678901234567890.5"
 		case 2:
-			value = "NA"
+			r.value = "NA"
 		}
-		lines = append(lines, key+"\t"+value+"\n")
+		records = append(records, r)
 	}
-	statistics := lookup("mean", "count", "max")
-	want := expected(lines, statistics)
-	for _, memory := range []int{300_000, 2 << 20, 512 << 20} {
-		var announced []bool
-		partials := mapped(t, strings.Join(lines, ""), MapOptions{Parts: needs(statistics), Memory: memory, Threads: 4,
-			BeforeOutput: func(sorted bool) { announced = append(announced, sorted) }})
+	return records
+}
+
+// Only many keys reach the dealer, the sort's ranges and the spool's file.
+func TestManyKeys(t *testing.T) {
+	j, records := newJob("mean", "count", "max"), manyRecords(90_000, 30_000)
+	want := j.expected(records)
+	for i, memory := range []int{300_000, 2 << 20, 512 << 20} {
+		j.Memory, j.coded = memory, i == 1
+		partials := j.mapped(t, records)
 		fits, inOrder := memory > ample, partials == sorted(partials)
-		if !slices.Equal(announced, []bool{fits}) || inOrder != fits || fits && partials != combined(t, partials) {
-			t.Errorf("within %d bytes: announced %v, sorted %v", memory, announced, inOrder)
+		if inOrder != fits || fits && partials != combined(t, partials) {
+			t.Errorf("within %d bytes, sorted is %v", memory, inOrder)
 		}
-		if reduced(t, partials, reduceOptions(statistics, ample)) != want || reduced(t, sorted(partials), reduceOptions(statistics, memory)) != want {
+		if got, _ := j.run(t, records); got != want || j.reduced(t, sorted(partials)) != want {
 			t.Errorf("within %d bytes, the result is wrong", memory)
+		}
+		if j.Memory = ample; j.reduced(t, partials) != want {
+			t.Errorf("the unsorted partials of %d bytes give a wrong result", memory)
 		}
 	}
 }
 
-func TestQuantileStateCountsAgainstTheBudget(t *testing.T) {
-	var text strings.Builder
+func TestNoCombineKeepsTheOrder(t *testing.T) {
+	j := newJob("sum")
+	j.NoCombine, j.batchSize, j.coded = true, 2, true
+	records := []record{{key: "b", value: "1"}, {key: "b", value: "2"}, {key: "a", value: "NA"}}
+	if got := j.mapped(t, records); got != "b\t1/1\nb\t2/1\na\t0/0\n" {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestGrowingSummariesCountAgainstTheBudget(t *testing.T) {
+	var records []record
 	for i := range 200_000 {
-		fmt.Fprintf(&text, "k%d\t%d\n", i%200, i)
+		records = append(records, record{key: fmt.Sprint("k", i%200), value: fmt.Sprint(i)})
 	}
 	for name, wantSpills := range map[string]bool{"max": false, "median": true} {
-		partials := mapped(t, text.String(), MapOptions{Parts: needs(lookup(name)), Memory: 2 << 20, Threads: 1})
-		if lines := strings.Count(partials, "\n"); lines > 200 != wantSpills {
+		j := newJob(name)
+		j.Memory, j.Threads = 2<<20, 1
+		if lines := strings.Count(j.mapped(t, records), "\n"); lines > 200 != wantSpills {
 			t.Errorf("%s: %d partials for 200 keys", name, lines)
 		}
 	}
@@ -179,59 +143,54 @@ func TestReducerPrintsNothingOnFailure(t *testing.T) {
 	for i := range 50_000 {
 		fmt.Fprintf(&inOrder, "k%05d\t1/1\n", i)
 	}
+	j := newJob("mean")
+	j.Memory = 100_000
 	for ending, want := range map[string]fault.Code{"k00000\t1/1\n": fault.Limit, "z\t1/": fault.BadPartial} {
-		var out bytes.Buffer
-		_, err := Reduce(from(inOrder.String()+ending), &out, reduceOptions(lookup("mean"), 100_000))
-		if err == nil || fault.CodeOf(err) != want || out.Len() > 0 {
-			t.Errorf("after %q: %v, and %d bytes", ending, err, out.Len())
+		for _, early := range []bool{false, true} {
+			var out bytes.Buffer
+			o := j.reduceOptions()
+			o.Early = early
+			_, err := Reduce(from(inOrder.String()+ending), &out, o)
+			if err == nil || fault.CodeOf(err) != want || out.Len() > 0 != early {
+				t.Errorf("after %q, early %v: %v, and %d bytes", ending, early, err, out.Len())
+			}
 		}
 	}
 }
 
-func TestTopDoesNotDependOnTheBudget(t *testing.T) {
-	var partials strings.Builder
-	for i := range 5000 {
-		fmt.Fprintf(&partials, "k%04d\t%d/1\n", i, i%1000)
-	}
-	for _, memory := range []int{1, ample} {
-		o := reduceOptions(lookup("sum"), memory)
-		o.Top, o.Report.Precision = 6, report.Shortest
-		if got := reduced(t, partials.String(), o); got != "k0999\t999\nk1999\t999\nk2999\t999\nk3999\t999\nk4999\t999\nk0998\t998\n" {
-			t.Errorf("within %d bytes: %q", memory, got)
+func TestReducerAsksOnceForItsReport(t *testing.T) {
+	for input, want := range map[string]string{"": "0 keys", "\na\x1fb\t1/1\na\x1fc\t1/1\n": ":2: 2 keys"} {
+		form := func(shape partial.Shape) (report.Options, error) {
+			return report.Options{}, fmt.Errorf("%d keys", shape.Keys)
+		}
+		_, err := Reduce(from(input), io.Discard, ReduceOptions{Report: form, Memory: ample, Threads: 1})
+		if err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%q: %v", input, err)
 		}
 	}
 }
 
 // failsOnce is a disk that is full for a moment.
-type failsOnce struct{ failed bool }
+type failsOnce struct{ writesLeft int }
 
 func (w *failsOnce) Write(p []byte) (int, error) {
-	if !w.failed {
-		w.failed = true
+	if w.writesLeft--; w.writesLeft == -1 {
 		return 0, io.ErrShortWrite
 	}
 	return len(p), nil
 }
 
 func TestALaterWriteDoesNotHideAFailedOne(t *testing.T) {
-	var records strings.Builder
-	for i := range 50_000 {
-		fmt.Fprintf(&records, "k%d\t1\n", i)
-	}
-	o := MapOptions{Memory: ample, Threads: 2}
-	partials := mapped(t, records.String(), o)
-	_, mapErr := Map(from(records.String()), &failsOnce{}, o)
-	_, reduceErr := Reduce(from(partials), &failsOnce{}, reduceOptions(lookup("mean"), ample))
-	for stage, err := range map[string]error{"Map": mapErr, "Combine": Combine(from(partials), &failsOnce{}), "Reduce": reduceErr} {
-		if !errors.Is(err, io.ErrShortWrite) {
-			t.Errorf("%s returns %v", stage, err)
+	j, records := newJob("mean"), manyRecords(60_000, 1e6)
+	partials := j.mapped(t, records)
+	for writes, memory := range []int{ample, 500_000} {
+		j.Memory = memory
+		_, mapErr := Map(j.feed(records), &failsOnce{writes}, j.MapOptions)
+		_, runErr := Run(j.feed(records), &failsOnce{writes}, j.MapOptions, j.form)
+		_, reduceErr := Reduce(from(partials), &failsOnce{writes}, j.reduceOptions())
+		errs := []error{mapErr, Combine(from(partials), &failsOnce{writes}), reduceErr, runErr}
+		if slices.ContainsFunc(errs, func(err error) bool { return !errors.Is(err, io.ErrShortWrite) }) {
+			t.Errorf("within %d bytes, the errors are %v", memory, errs)
 		}
 	}
-}
-
-func needs(statistics []summary.Statistic) (parts summary.Parts) {
-	for _, statistic := range statistics {
-		parts |= statistic.Needs
-	}
-	return parts
 }

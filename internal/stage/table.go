@@ -1,85 +1,94 @@
-// Package stage is Map, Combine and Reduce, over inputs and a writer.
 package stage
 
 import (
-	seam "keystat/internal/batch"
-	"keystat/internal/decimal"
+	"keystat/internal/batch"
 	"keystat/internal/keyset"
-	"keystat/internal/partial"
-	"keystat/internal/record"
 	"keystat/internal/slab"
 	"keystat/internal/summary"
 )
 
-// table holds a summary of each value column for each of many keys, within a limit on memory.
+// growth is the factor by which a table's arrays grow. Room that is never used is seldom resident.
+const growth = 4
+
+// table holds a summary of each value column for each of many keys.
 type table struct {
 	keys    keyset.Set
 	columns []*summary.Column
-	limit   int
-	perKey  int // the memory that room for one key takes
 	ids     []uint32
+
+	limit  int // on memory
+	perKey int // the memory that room for one key takes
+	// outside is the memory that each key took beyond that, the last time the table was emptied.
+	// Long keys, big numbers and growing summaries lie outside the arrays.
+	outside int
+	// generation changes whenever ids lose their meaning.
+	generation int
 }
 
-func newTable(shape partial.Shape, limit int) *table {
-	t := &table{limit: limit, perKey: keyset.KeyBytes + keyset.OrderBytes}
-	for _, spec := range shape.Columns {
-		t.columns = append(t.columns, summary.NewColumn(spec))
-	}
-	t.resize(1)
-	for _, column := range t.columns {
-		t.perKey += column.Bytes()
-	}
+func newTable(specs []summary.Spec, limit int) *table {
+	t := &table{limit: limit, columns: newColumns(specs, 1)}
+	t.keys.Resize(1)
+	t.perKey = keyset.KeyBytes + keyset.OrderBytes + columnBytes(t.columns)
 	return t
 }
 
 func (t *table) len() int { return t.keys.Len() }
 
 func (t *table) bytes() int {
-	total := t.keys.Bytes() + keyset.OrderBytes*t.len()
-	for _, column := range t.columns {
-		total += column.Bytes()
-	}
-	return total
+	return t.keys.Bytes() + keyset.OrderBytes*t.len() + columnBytes(t.columns)
 }
 
-func (t *table) resize(n int) {
-	t.keys.Resize(n)
-	for _, column := range t.columns {
-		column.Resize(n)
-	}
-}
-
-// makeRoom prepares for n more keys, or reports that the table is full. An
-// empty table is never full, so that work goes on under any limit.
+// makeRoom prepares for n more keys, or reports that the table is full.
+// An empty table is never full, so that work goes on under any limit.
 func (t *table) makeRoom(n int) bool {
-	used, needed, capacity := t.bytes(), t.len()+n, t.keys.Capacity()
-	if t.len() > 0 && used > t.limit {
-		return false
-	}
+	return (t.len() == 0 || t.bytes() <= t.limit) && t.grow(n)
+}
+
+// grow is makeRoom for a caller that keeps its own watch on the memory outside the arrays.
+func (t *table) grow(n int) bool {
+	needed, capacity := t.len()+n, t.keys.Capacity()
 	if needed <= capacity {
 		return true
 	}
-	// Long keys, big numbers and quantiles lie outside the arrays. Later keys will need as much.
-	outside := max(used-capacity*t.perKey, 0) / max(t.len(), 1)
-	// The old arrays and the new ones exist side by side for a moment, so the
-	// last step is a long one, from an eighth of the limit to the other seven.
-	most := min(t.limit/8*7/(t.perKey+outside), keyset.MaxKeys)
-	size := max(4*capacity, needed)
-	switch {
-	case t.len() > 0 && (needed > most || capacity > most/2):
+	// An eighth is kept for summaries that grow later.
+	size := min(t.limit/8*7/(t.perKey+max(t.outside, t.outsideNow())), keyset.MaxKeys)
+	if t.len() > 0 && (needed > size || capacity > size/2) {
 		return false
-	case size > most/7:
-		size = max(most, needed)
 	}
-	t.resize(size)
+	// The steps are counted back from the last, so that it leaves little garbage and no room unused.
+	for size/growth >= max(needed, 2*capacity) {
+		size /= growth
+	}
+	size = max(size, needed)
+	t.keys.Resize(size)
+	for _, column := range t.columns {
+		column.Resize(size)
+	}
 	return true
 }
 
+func (t *table) outsideNow() int {
+	return max(t.bytes()-t.keys.Capacity()*t.perKey, 0) / max(t.len(), 1)
+}
+
+// clear removes all groups. It keeps the arrays, unless the memory was needed more outside them.
 func (t *table) clear() {
-	for _, column := range t.columns {
-		column.Clear(t.len())
+	t.generation++
+	t.outside = t.outsideNow()
+	if arrays := t.keys.Capacity() * t.perKey; t.outside > 0 && t.len() < t.keys.Capacity()/2 && arrays > t.limit/2 {
+		t.release()
+		return
 	}
+	clearGroups(t.columns, t.len())
 	t.keys.Clear()
+}
+
+// release removes all groups, and gives up their memory.
+func (t *table) release() {
+	t.keys = keyset.Set{}
+	for i, column := range t.columns {
+		t.columns[i] = summary.NewColumn(column.Spec())
+	}
 }
 
 // idsOf returns the id of each key, valid until the next call. There must be room for them all.
@@ -89,21 +98,10 @@ func (t *table) idsOf(keys *keyset.Batch) []uint32 {
 	return t.ids
 }
 
-func (t *table) add(batch *record.Batch) { t.addAt(t.idsOf(&batch.Keys), batch) }
-
-func (t *table) addAt(ids []uint32, batch *record.Batch) {
-	var weights *decimal.Values
-	if len(batch.Numbers) > len(t.columns) {
-		weights = &batch.Numbers[len(t.columns)]
-	}
+// add adds each record to the group that ids names for it.
+func (t *table) add(ids []uint32, records *batch.Batch) error {
 	for i, column := range t.columns {
-		_ = column.Add(ids, &seam.Column{Numbers: batch.Numbers[i]}, weights) // only --exact has a limit
-	}
-}
-
-func (t *table) merge(id uint32, from []*summary.Column, fromID uint32) error {
-	for i, column := range t.columns {
-		if err := column.Merge(id, from[i], fromID); err != nil {
+		if err := column.Add(ids, &records.Columns[i], &records.Weights); err != nil {
 			return err
 		}
 	}
@@ -112,30 +110,15 @@ func (t *table) merge(id uint32, from []*summary.Column, fromID uint32) error {
 
 func (t *table) prefetch(ids []uint32) {
 	t.keys.Prefetch(ids)
-	for _, column := range t.columns {
-		column.Prefetch(ids)
+	prefetchGroups(t.columns, ids)
+}
+
+// check returns an error if some group cannot be written.
+func (t *table) check() error {
+	for id := range uint32(t.len()) {
+		if err := checkGroup(t.columns, id); err != nil {
+			return err
+		}
 	}
-}
-
-// entry is one key and its summaries, in memory that is reused.
-type entry struct {
-	key     []byte
-	columns []*summary.Column
-	id      uint32
-}
-
-func (t *table) load(id uint32, e *entry) {
-	if e.key == nil {
-		e.key = slab.Private[byte](0)
-	}
-	e.key = t.keys.AppendKey(e.key[:0], id)
-	t.loadSummaries(id, e)
-}
-
-func (t *table) loadSummaries(id uint32, e *entry) {
-	e.columns, e.id = t.columns, id
-}
-
-func (e *entry) appendPartial(dst []byte) []byte {
-	return partial.AppendSummaries(append(dst, e.key...), e.columns, e.id)
+	return nil
 }

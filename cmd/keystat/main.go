@@ -1,0 +1,10 @@
+// Command keystat runs a whole job in one process.
+package main
+
+import (
+	"os"
+
+	"keystat/internal/command"
+)
+
+func main() { os.Exit(command.Keystat(os.Args[0], os.Args[1:])) }

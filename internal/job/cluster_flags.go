@@ -1,0 +1,50 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Cluster is what only keystat-hadoop is told. Its inputs are the job's Files, and its directory the job's Output.
+type Cluster struct {
+	Reducers     int
+	Defines      []string
+	StreamingJar string
+	Local        bool
+}
+
+var clusterFlags = []Flag{
+	{Name: "input", Value: "PATH", In: InHadoop, Help: "read this file, directory or pattern; may be repeated",
+		set: func(j *Job, v string) error { j.Files = append(j.Files, v); return notEmpty(v) }},
+	{Name: "output", Value: "DIR", In: InHadoop, Help: "write the parts to this directory, which must not exist",
+		set: func(j *Job, v string) error { j.Output = v; return notEmpty(v) }},
+	{Name: "reducers", Value: "N", In: InHadoop, Help: "run this many reducers",
+		set: func(j *Job, v string) error { return setWhole(&j.Cluster.Reducers, v, 1, math.MaxInt32) }},
+	{Name: "define", Short: "D", Value: "NAME=VALUE", In: InHadoop, set: addDefine,
+		Help: "set a Hadoop property; may be repeated"},
+	{Name: "streaming-jar", Value: "FILE", In: InHadoop, Help: "use this streaming jar (default: $HADOOP_STREAMING_JAR)",
+		set: func(j *Job, v string) error { j.Cluster.StreamingJar = v; return notEmpty(v) }},
+	{Name: "local", In: InHadoop, Help: "run Hadoop on this machine, with only a JDK and Maven",
+		set: do(func(j *Job) { j.Cluster.Local = true })},
+}
+
+func addDefine(j *Job, define string) error {
+	if strings.IndexByte(define, '=') < 1 {
+		return errors.New("must be NAME=VALUE")
+	}
+	j.Cluster.Defines = append(j.Cluster.Defines, define)
+	return nil
+}
+
+func (j *Job) clusterConflict() string {
+	switch {
+	case len(j.Files) == 0 || j.Output == "":
+		return "both --input PATH and --output DIR are needed"
+	case !j.Report.Format.Splittable:
+		return fmt.Sprintf("Hadoop's parts cannot hold --format %[1]s; use tsv or jsonl, or else run the job with "+
+			"--partials and then: hadoop fs -cat 'DIR/part-*' | LC_ALL=C sort | reducer --format %[1]s", j.Report.Format.Name)
+	}
+	return ""
+}

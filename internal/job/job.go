@@ -1,0 +1,139 @@
+// Package job is the description of a job: one value, made from flags, that can be turned back into flags.
+//
+// A role is a program that takes a flag. A host is a program that runs all three stages.
+package job
+
+import (
+	"fmt"
+	"net/url"
+	"runtime"
+	"slices"
+
+	"keystat/internal/fault"
+	"keystat/internal/hadoop"
+	"keystat/internal/infer"
+	"keystat/internal/input"
+	"keystat/internal/plan"
+	"keystat/internal/report"
+)
+
+const defaultMemory = 512 << 20
+
+// Role is a set of programs.
+type Role uint8
+
+// The roles.
+const (
+	InMapper Role = 1 << iota
+	InCombiner
+	InReducer
+	InLocal
+	InHadoop
+
+	inHosts  = InLocal | InHadoop
+	mapping  = InMapper | inHosts
+	reducing = InReducer | inHosts
+)
+
+// Job is what a command line asks for.
+type Job struct {
+	Given []Given
+	Files []string
+
+	Request plan.Request
+	// Names, unless it is nil, says which items are names, in place of the first file.
+	Names *plan.Names
+	Input input.Options
+	// JudgedLater leaves the limits on the whole job's counts to the host.
+	JudgedLater bool
+
+	// Report lacks its columns and their order, which come from the plan and from Sort.
+	Report     report.Options
+	Sort       []string
+	SavesState bool
+	Output     string
+
+	Memory, Threads int
+	NoCombine       bool
+	Counters, Quiet bool
+	CPUProfile      string
+
+	// Each of these takes the place of running the job.
+	Describe, ListColumns, DryRun bool
+
+	Cluster Cluster
+}
+
+// Given is one flag of a command line, and its value if it takes one.
+type Given struct {
+	*Flag
+	Text string
+}
+
+// New returns the job that a program's flags describe. Outside Hadoop there is no task.
+func New(role Role, given []Given, files []string, task *hadoop.Task) (*Job, error) {
+	j := &Job{
+		Given: given, Files: files, Memory: defaultMemory, Threads: runtime.GOMAXPROCS(0),
+		Input:  input.Options{Delimited: infer.Options{Skip: infer.Open}},
+		Report: report.Options{Format: report.Formats[0], Precision: report.Shortest, Top: report.AllRows},
+	}
+	if task != nil {
+		j.Memory, j.Threads = hadoop.Memory, task.Cores
+		j.Input.InTask, j.Input.JoinsFiles = true, task.JoinsFiles()
+	}
+	if role == InHadoop && len(files) > 0 {
+		return nil, fault.Usage.Errorf("unexpected %s; name each input with --input", fault.Excerpt(files[0]))
+	}
+	for _, flag := range given {
+		if err := j.apply(flag); err != nil {
+			return nil, fault.Usage.Errorf("--%s %s: %w", flag.Name, fault.Excerpt(flag.Text), err)
+		}
+	}
+	j.Input.Memory, j.Input.InOrder = j.Memory, j.NoCombine && role == InMapper
+	if conflict := j.conflict(role); conflict != "" {
+		return nil, fault.Usage.Errorf("%s", conflict)
+	}
+	return j, nil
+}
+
+func (j *Job) apply(flag Given) (err error) {
+	if j.Has(percentEncoded) {
+		if flag.Text, err = url.PathUnescape(flag.Text); err != nil {
+			return err
+		}
+	}
+	return flag.set(j, flag.Text)
+}
+
+// Has reports whether a flag was given.
+func (j *Job) Has(name string) bool {
+	return slices.ContainsFunc(j.Given, func(flag Given) bool { return flag.Name == name })
+}
+
+// WritesPartials reports whether the job's result is merged partials, with or without the lines of saved state.
+func (j *Job) WritesPartials() bool { return j.Report.Partials }
+
+// conflict says why the flags cannot hold together, if they cannot.
+func (j *Job) conflict(role Role) string {
+	shapesReport := func(flag Given) bool { return flag.In == reducing && (flag.Name != "format" || j.Has("partials")) }
+	reportFlag := slices.IndexFunc(j.Given, shapesReport)
+	switch {
+	case j.Request.NoKey && len(j.Request.Keys) > 0:
+		return "--no-key and --key contradict each other"
+	case j.Has("header") && j.Has("no-header"):
+		return "--header and --no-header contradict each other"
+	case j.Has("from") && j.Has("log-format"):
+		return "--from and --log-format contradict each other"
+	case j.Has("thousands") && !j.Has("decimal"):
+		return "--thousands needs --decimal"
+	case j.Has("partials") && reportFlag >= 0:
+		return fmt.Sprintf("--partials writes no report, so --%s has no effect; give it to reducer at the roll-up",
+			j.Given[reportFlag].Name)
+	case j.SavesState && reportFlag >= 0:
+		return fmt.Sprintf("--format state writes no report, so --%s has no effect; give it to the job that reads the state",
+			j.Given[reportFlag].Name)
+	case role == InHadoop:
+		return j.clusterConflict()
+	}
+	return ""
+}

@@ -1,0 +1,22 @@
+package slab
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// CacheBytes is about the most of one array that stays in a core's own cache.
+const CacheBytes = 512 << 10
+
+// Uncached reports whether an array is larger than that.
+func Uncached[T any](array []T) bool { return Bytes(array) > CacheBytes }
+
+// Prefetch asks for array[i] for each index, so that the cache misses overlap. It does
+// nothing if the last few indexes suggest that the part of the array in use stays in the cache.
+func Prefetch[T any](array []T, indexes []uint32) {
+	const sample = 16
+	size := int(unsafe.Sizeof(array[0]))
+	if len(indexes) > 0 && int(slices.Max(indexes[max(len(indexes)-sample, 0):]))*size > CacheBytes {
+		prefetch(unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), Bytes(array)), size, indexes)
+	}
+}

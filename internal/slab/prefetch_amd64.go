@@ -1,0 +1,9 @@
+//go:build !purego
+
+package slab
+
+// prefetch asks for both ends of each element, which may lie in two cache lines. It asks for
+// the second-level cache, which can wait for far more lines at once than a load can.
+//
+//go:noescape
+func prefetch(memory []byte, size int, indexes []uint32)

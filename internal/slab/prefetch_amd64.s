@@ -1,0 +1,25 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func prefetch(memory []byte, size int, indexes []uint32)
+TEXT ·prefetch(SB), NOSPLIT, $0-56
+	MOVQ memory_base+0(FP), DI
+	MOVQ size+24(FP), DX
+	MOVQ indexes_base+32(FP), SI
+	MOVQ indexes_len+40(FP), CX
+	LEAQ -1(DI)(DX*1), BX // the last byte of element 0
+	TESTQ CX, CX
+	JZ    done
+
+next:
+	MOVL       (SI), AX
+	IMULQ      DX, AX
+	PREFETCHT1 (DI)(AX*1)
+	PREFETCHT1 (BX)(AX*1)
+	ADDQ       $4, SI
+	DECQ       CX
+	JNZ        next
+
+done:
+	RET
