@@ -4,12 +4,17 @@ ifndef VERSION
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 endif
 
-STAGES = mapper combiner reducer
-PROGRAMS = $(STAGES) keystat-local keystat-hadoop
+PACKAGES = ./mapper ./combiner ./reducer ./cmd/...
+BINARIES = mapper combiner reducer $(notdir $(wildcard cmd/*))
+PROGRAMS = $(BINARIES) keystat-local keystat-pipe
+SAMPLES = testdata/dwell.tsv testdata/clicks.csv testdata/access.log
 PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X keystat/internal/command.version=$(VERSION)'
-PACKAGES = $(addprefix ./,$(STAGES))
+NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+# A package's version must start with a digit, which a commit's name need not.
+PACKAGE_VERSION = $(shell echo '$(VERSION)' | sed -e 's/^v//' -e '/^[0-9][0-9]*\./!s/^/0.0.0+/' -e 's/-/./g')
 SHELL_FILES = .ci/run $(shell find scripts -type f \( -name '*.sh' -o -perm -u+x \))
+PYTHON_FILES = $(shell find internal scripts testdata -name '*.py')
 FUZZTIME ?= 1m
 
 # Where .ci/run puts the linters.
@@ -19,6 +24,7 @@ export PATH := $(CURDIR)/.cache/tools/bin:$(PATH)
 
 build: ## write static binaries to bin/
 	$(GO_BUILD) -o bin/ $(PACKAGES)
+	ln -sf keystat bin/keystat-local
 
 run: build ## run the sample
 	cat testdata/dwell.tsv | bin/mapper | sort | bin/reducer
@@ -30,18 +36,18 @@ golden: ## rewrite the expected output in testdata/golden and the manual; read t
 	go test -count=1 ./internal/acceptance -run 'TestGolden|TestManual' -update
 
 test-race: ## run the packages' tests under the race detector, and without assembly
-	go test -race ./internal/record ./internal/stage ./internal/keyset ./internal/turn
-	go test -tags purego ./internal/decimal ./internal/record ./internal/stage
+	go test -race ./internal/input ./internal/stage ./internal/keyset ./internal/turn ./internal/source
+	go test -tags purego $$(go list ./internal/... | grep -v /acceptance)
 
 test-hadoop: build ## run the tests on real Hadoop; needs a JDK and Maven
 	go test -tags hadoop -count=1 -timeout 40m ./internal/hadooptest/
 	javac -Xlint:all,-path,-classfile -Werror -cp "$$(scripts/hadoop/classpath)" -d build/classes internal/bench/java/MeanJob.java
 
 test-arm64: ## run the golden tests on arm64 binaries; needs qemu-user
-	go test -count=1 ./internal/acceptance -run 'TestGolden|TestStoredPartials' -emulate arm64:qemu-aarch64
+	go test -count=1 ./internal/acceptance -run 'TestGolden|TestStored' -emulate arm64:qemu-aarch64
 
-test-release: ## test install, uninstall, dist, the man pages and the completions; needs man, zsh and fish
-	go test -tags release -count=1 ./internal/acceptance -run TestRelease
+test-release: ## test install, uninstall, dist, packages, man pages and completions; needs man, zsh, fish, dpkg and rpm
+	go test -tags release -count=1 -timeout 30m ./internal/acceptance -run TestRelease
 
 fuzz: ## run each fuzzer for FUZZTIME
 	set -e; for package in $$(go list ./internal/...); do \
@@ -50,45 +56,52 @@ fuzz: ## run each fuzzer for FUZZTIME
 	  done; \
 	done
 
-lint: ## run golangci-lint and shellcheck, and ruff and mypy for the benchmark
+lint: ## run golangci-lint, shellcheck, ruff and mypy
 	golangci-lint run
 	shellcheck -x $(SHELL_FILES)
-	ruff check --no-cache internal/bench
-	mypy --strict --ignore-missing-imports --cache-dir .cache/mypy internal/bench
+	ruff check --no-cache $(PYTHON_FILES)
+	mypy --strict --ignore-missing-imports --cache-dir .cache/mypy $(PYTHON_FILES)
 
 bench: build ## time keystat against its peers; BENCH='few csv' chooses parts
 	go run ./internal/bench $(BENCH)
 
 # $(call lay_out,DIR) adds all but the binaries to an installed tree.
 define lay_out
-mkdir -p "$(1)/bin" "$(1)/share/keystat" && \
-install -m 755 scripts/keystat-local scripts/keystat-hadoop "$(1)/bin" && \
-rm -rf "$(1)/share/keystat/lib" "$(1)/share/keystat/hadoop" && \
-cp -R scripts/lib scripts/hadoop testdata/dwell.tsv "$(1)/share/keystat" && \
-chmod -R a+rX "$(1)/share/keystat" && \
-go run ./internal/command/generate "$(1)/share"
+mkdir -p "$(1)/bin" "$(1)/share" && \
+install -m 755 scripts/keystat-pipe "$(1)/bin" && \
+ln -sf keystat "$(1)/bin/keystat-local" && \
+rm -rf "$(1)/share/keystat" "$(1)/share/doc/keystat" && \
+mkdir -p "$(1)/share/keystat" "$(1)/share/doc/keystat" && \
+cp -R scripts/hadoop scripts/spark $(SAMPLES) "$(1)/share/keystat" && \
+cp -R README.md docs "$(1)/share/doc/keystat" && \
+go run ./internal/release "$(1)/share" $(PACKAGES) && \
+chmod -R u+w,a+rX "$(1)/share/keystat" "$(1)/share/doc/keystat"
 endef
 
 install: build ## install under DESTDIR and PREFIX
 	umask 022 && $(call lay_out,$(DESTDIR)$(PREFIX))
-	install -m 755 $(addprefix bin/,$(STAGES)) "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(addprefix bin/,$(BINARIES)) "$(DESTDIR)$(PREFIX)/bin"
 
 uninstall: ## remove what install wrote
-	cd "$(DESTDIR)$(PREFIX)" && rm -rf share/keystat && for name in $(PROGRAMS); do \
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf share/keystat share/doc/keystat && for name in $(PROGRAMS); do \
 	  rm -f bin/$$name share/man/man1/$$name.1 share/bash-completion/completions/$$name \
 	    share/zsh/site-functions/_$$name share/fish/vendor_completions.d/$$name.fish || exit; \
 	done
 
-dist: ## write an archive for each platform to dist/, with checksums
+dist: ## write an archive for each platform to dist/, a .deb and an .rpm for Linux, and checksums
 	rm -rf dist build/dist && mkdir -p dist
 	set -e; umask 022; for platform in $(PLATFORMS); do \
 	  name=keystat_$(VERSION)_$$platform; \
 	  $(call lay_out,build/dist/$$name) || exit; \
 	  GOOS=$${platform%_*} GOARCH=$${platform#*_} $(GO_BUILD) -o build/dist/$$name/bin/ $(PACKAGES); \
+	  for packager in $$(test $${platform%_*} != linux || echo deb rpm); do \
+	    TREE=build/dist/$$name ARCH=$${platform#*_} PACKAGE_VERSION=$(PACKAGE_VERSION) \
+	      $(NFPM) package --config internal/release/nfpm.yaml --packager $$packager --target dist/; \
+	  done; \
 	  cp -R README.md docs build/dist/$$name; \
 	  COPYFILE_DISABLE=1 tar -czf dist/$$name.tar.gz -C build/dist $$name; \
 	done
-	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >checksums.txt
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) keystat* >checksums.txt
 
 clean: ## remove what was built, and the benchmark's files
 	rm -rf bin build dist
