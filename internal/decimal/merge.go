@@ -1,5 +1,7 @@
 package decimal
 
+import "math"
+
 // Merge adds a sum of another array, and its count.
 func (s *Sums) Merge(id uint32, from *Sums, fromID uint32) {
 	t, f := &s.sums[id], &from.sums[fromID]
@@ -11,15 +13,26 @@ func (s *Sums) Merge(id uint32, from *Sums, fromID uint32) {
 	}
 }
 
-// Put is Add, but faster where the sum is empty or has the total's exponent.
+// Put is Add, but faster where the sum is empty or has room for the total at its own exponent.
 func (s *Sums) Put(id uint32, total Decimal, count int64) {
 	if total.big != nil {
 		s.Add(id, total, count)
 		return
 	}
-	t, coef := &s.sums[id], total.word.Coef
+	t, w := &s.sums[id], total.word
 	t.count += count
-	s.addWide(t, int128{uint64(coef), uint64(coef >> 63)}, total.word.Exp)
+	if shift := uint32(w.Exp - t.exp); shift <= maxShift && t.coef != (int128{}) {
+		s.addWide(t, widen(w.Coef, pow10[shift]), t.exp)
+	} else {
+		s.addWide(t, widen(w.Coef, 1), w.Exp)
+	}
+}
+
+// Short returns a sum and its count, if the sum is held as a word.
+func (s *Sums) Short(id uint32) (total Word, count int64, ok bool) {
+	t := &s.sums[id]
+	coef := int64(t.coef.lo)
+	return Word{coef, t.exp}, t.count, t.overflow == 0 && t.coef.hi == uint64(coef>>63) && coef != math.MinInt64
 }
 
 // addWide is addTerm with shortcuts for the terms that need no shift.

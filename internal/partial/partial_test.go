@@ -13,6 +13,7 @@ import (
 
 	"keystat/internal/fault"
 	"keystat/internal/proptest"
+	"keystat/internal/summary"
 )
 
 // rewrite reads partials and writes them again.
@@ -41,7 +42,8 @@ func TestKeysSurviveTheWire(t *testing.T) {
 		if found, err := r.Next(); !found || r.Shape.Keys != len(columns) {
 			t.Fatalf("%q has %d columns: %v", key, r.Shape.Keys, err)
 		}
-		if got := SplitKey(nil, r.Key); !slices.EqualFunc(got, columns, func(a []byte, b string) bool { return string(a) == b }) {
+		got := SplitKey(nil, r.Key)
+		if !slices.EqualFunc(got, columns, func(a []byte, b string) bool { return string(a) == b }) {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -49,21 +51,54 @@ func TestKeysSurviveTheWire(t *testing.T) {
 
 var (
 	blankLines = regexp.MustCompile(`(?m)^ *\n`)
+	keys       = regexp.MustCompile(`(?m)^[^\t]*`)
 	escapes    = regexp.MustCompile(`\\(x[0-9A-Fa-f]{2}|\\)`)
 )
+
+func lowerEscapes(key []byte) []byte { return escapes.ReplaceAllFunc(key, bytes.ToLower) }
+
+// mergeEach merges each summary with itself, and reads every statistic and the merged text.
+func mergeEach(t *testing.T, in []byte) {
+	var r Reader
+	r.Start("in", bytes.NewReader(in))
+	for found, _ := r.Next(); found; found, _ = r.Next() {
+		for _, column := range r.Columns {
+			twice := summary.NewColumn(column.Spec())
+			twice.Resize(1)
+			if twice.Merge(0, column, 0) != nil || twice.Merge(0, column, 0) != nil {
+				continue // the count is past its limit
+			}
+			for _, statistic := range summary.Statistics {
+				if twice.Spec().Carries(statistic) {
+					statistic.Of(twice, 0)
+				}
+			}
+			line := AppendSummaries(nil, []*summary.Column{twice}, 0)
+			if _, err := rewrite(bytes.NewReader(line)); err != nil && fault.CodeOf(err) != fault.Limit {
+				t.Fatalf("the merged %q is refused: %v", line, err)
+			}
+		}
+	}
+}
 
 // FuzzReader checks that only canonical partials are read: each is written back as it came.
 func FuzzReader(f *testing.F) {
 	for _, seed := range []string{
-		"one\t11.7/3\n", "a\x1fb\\x1B\\\\x1B\t-0.5/1\t0/0\r\n\r\n", "\t0/0 min= max= sq=0 wsum=0 w=0 q=\n", "one\t3.9\n", "a\t1/1",
-		"a\t6/3 min=1 max=3 sq=14 wsum=2 w=1 q=1:1,2:1,3:1\n", "a\t3/2 min=1 max=2 q=~100e-2:1,200e-2:1\n", "\x01failed\n",
-		"a\t1/9223372036854775807\n", "a\t99999999999999999999/1\nb\t1/1 min=1\n", "a\t01/1\n", "a\t1/01\n", "a\t-0/1\n", "a\t1/1\rb\t1/1\n",
+		"one\t11.7/3\n", "a\x1fb\\x1B\\\\x1B\t-0.5/1\t0/0\r\n\r\n", "one\t3.9\n", "a\t1/1", "\x01failed\n",
+		"\t0/0 min= max= sq=0 wsum=0 w=0 q=\n", "a\t6/3 min=1 max=3 sq=14 wsum=2 w=1 q=1:1,2:1,3:1\n",
+		"a\t3/2 min=1 max=2 q=~100e-2:1,200e-2:1\n", "a\t3/2 of=x exact=yes min=1 max=2 q=1:1,2:1\trows/4\n",
+		"a\t1/9223372036854775807\n", "a\t99999999999999999999/1\nb\t1/1 min=1\n",
+		"a\t01/1\n", "a\t1/01\n", "a\t-0/1\n", "a\t1/1\rb\t1/1\n",
+		"a\ttexts/3 of=#0123456789abcdef distinct=%0A,\\x1B,k%2C\r\nb\ttexts/0 of=#0123456789abcdef distinct=\n",
+		"a\ttexts/2000 distinct=~A16380yB1\n", "a\ttexts/1 exact=yes distinct=x\n",
+		"a\ttimes/9 gap=1.5 visits=-3:1,2.0000000001:0,9999999999:2.5\nb\ttimes/0 gap=1.5 visits=\n",
 	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, in []byte) {
 		got, err := rewrite(bytes.NewReader(in))
-		if slow, slowErr := rewrite(iotest.OneByteReader(bytes.NewReader(in))); slow != got || (err == nil) != (slowErr == nil) {
+		slow, slowErr := rewrite(iotest.OneByteReader(bytes.NewReader(in)))
+		if slow != got || (err == nil) != (slowErr == nil) {
 			t.Fatalf("read at once: %q, %v; byte by byte: %q, %v", got, err, slow, slowErr)
 		}
 		if err != nil {
@@ -73,8 +108,9 @@ func FuzzReader(f *testing.F) {
 			return
 		}
 		want := blankLines.ReplaceAll(bytes.ReplaceAll(in, []byte("\r\n"), []byte("\n")), nil)
-		if want = escapes.ReplaceAllFunc(want, bytes.ToLower); got != string(want) {
+		if want = keys.ReplaceAllFunc(want, lowerEscapes); got != string(want) {
 			t.Fatalf("%q is written back as %q", in, got)
 		}
+		mergeEach(t, in)
 	})
 }

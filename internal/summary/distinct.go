@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"keystat/internal/batch"
+	"keystat/internal/block"
 	"keystat/internal/decimal"
 	"keystat/internal/slab"
 )
@@ -41,6 +42,9 @@ func (ds *distincts) Prefetch(ids []uint32) { slab.Prefetch(ds.all, ids) }
 func (ds *distincts) add(ids []uint32, values *batch.Column, _ *decimal.Values) error {
 	ds.Prefetch(ids)
 	for i, id := range ids {
+		if i%prefetchRows == 0 && ds.heapBytes > slab.CacheBytes {
+			ds.prefetchTexts(ids[i:min(i+prefetchRows, len(ids))], &values.Texts, i)
+		}
 		text := values.Texts.At(i)
 		if len(text) == 0 {
 			continue
@@ -53,6 +57,31 @@ func (ds *distincts) add(ids []uint32, values *batch.Column, _ *decimal.Values) 
 		}
 	}
 	return nil
+}
+
+// prefetchTexts readies the slots in which the search for some texts will
+// start, and then the entries that it will compare or add.
+func (ds *distincts) prefetchTexts(ids []uint32, texts *block.Texts, firstRow int) {
+	var slots [prefetchRows]*uint32
+	var entries [prefetchRows]*byte
+	var hashes [prefetchRows]uint32
+	n := 0
+	for i, id := range ids {
+		if set := &ds.all[id].texts; set.slots != nil {
+			hashes[i] = slotHash(texts.At(firstRow + i))
+			slots[n] = &set.home(hashes[i]).hash
+			n++
+		}
+	}
+	touch(slots[:n])
+	n = 0
+	for i, id := range ids {
+		if set := &ds.all[id].texts; set.size > 0 {
+			entries[n] = set.likelyEntry(hashes[i])
+			n++
+		}
+	}
+	touch(entries[:n])
 }
 
 func (ds *distincts) addText(id uint32, text []byte) error {

@@ -30,14 +30,16 @@ func (e *extremes) Prefetch(ids []uint32) { slab.Prefetch(e.Words, ids) }
 
 func (e *extremes) add(ids []uint32, values *batch.Column, _ *decimal.Values) error {
 	e.Prefetch(ids)
-	words := values.Numbers.Words[:len(ids)]
+	words, bests := values.Numbers.Words[:len(ids)], e.Words
 	for i, id := range ids {
-		if value, best := words[i], e.Words[id]; value.Ordinary() && best.Ordinary() {
-			if value.Cmp(best) == e.better {
-				e.Words[id] = value
+		value, best := words[i], bests[id]
+		switch {
+		case !value.Ordinary() || !best.Ordinary():
+			if value, present := values.Numbers.At(i); present {
+				e.offer(id, value)
 			}
-		} else if value, present := values.Numbers.At(i); present {
-			e.offer(id, value)
+		case e.part == Min && value.Less(best), e.part == Max && best.Less(value):
+			bests[id] = value
 		}
 	}
 	return nil

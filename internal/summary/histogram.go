@@ -82,10 +82,7 @@ func (h *histogram) count(value decimal.Word, times int64) {
 	if int(h.used)*4 >= len(h.bins)*3 {
 		h.grow()
 	}
-	key := uint64(value.Coef) ^ uint64(value.Exp)<<48 ^ binSeed
-	hi, lo := bits.Mul64(key, 0x9e3779b97f4a7c15+uint64(h.salt)<<33)
-	mask := uint64(len(h.bins) - 1)
-	for at := (hi ^ lo>>32) & mask; ; at = (at + 1) & mask {
+	for at, mask := h.home(value), uint64(len(h.bins)-1); ; at = (at + 1) & mask {
 		b := &h.bins[at]
 		if b.count == 0 {
 			b.value = value
@@ -96,6 +93,13 @@ func (h *histogram) count(value decimal.Word, times int64) {
 			return
 		}
 	}
+}
+
+// home returns the place in a table at which the search for a value starts.
+func (h *histogram) home(value decimal.Word) uint64 {
+	key := uint64(value.Coef) ^ uint64(value.Exp)<<48 ^ binSeed
+	hi, lo := bits.Mul64(key, 0x9e3779b97f4a7c15+uint64(h.salt)<<33)
+	return (hi ^ lo>>32) & uint64(len(h.bins)-1)
 }
 
 // grow moves the bins to a table that has room for more.
@@ -131,8 +135,16 @@ func (h *histogram) sort() {
 	if h.long != nil {
 		slices.SortFunc(h.bins, func(a, b bin) int { return h.value(a.value).Cmp(h.value(b.value)) })
 	} else {
-		slices.SortFunc(h.bins, func(a, b bin) int { return a.value.Cmp(b.value) })
+		slices.SortFunc(h.bins, compareBins)
 	}
+}
+
+// compareBins orders bins of different words.
+func compareBins(a, b bin) int {
+	if a.value.Less(b.value) {
+		return -1
+	}
+	return 1
 }
 
 // push adds a bin to a list. Its value must be above all others.

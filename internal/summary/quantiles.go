@@ -33,18 +33,42 @@ func (hs *histograms) Prefetch(ids []uint32) { slab.Prefetch(hs.all, ids) }
 
 func (hs *histograms) add(ids []uint32, values *batch.Column, _ *decimal.Values) error {
 	hs.Prefetch(ids)
-	for i, id := range ids {
-		if value, present := values.Numbers.At(i); present {
-			h := &hs.all[id]
-			before := h.bytes()
-			hs.count(h, value, 1)
-			hs.heapBytes += h.bytes() - before
-			if int(h.used) > maxEntries {
-				return hs.check(id)
+	for start := 0; start < len(ids); start += prefetchRows {
+		end := min(start+prefetchRows, len(ids))
+		if hs.heapBytes > slab.CacheBytes {
+			hs.prefetchBins(ids[start:end], values.Numbers.Words[start:end])
+		}
+		for i := start; i < end; i++ {
+			if value, present := values.Numbers.At(i); present {
+				h := &hs.all[ids[i]]
+				before := h.bytes()
+				hs.count(h, value, 1)
+				hs.heapBytes += h.bytes() - before
 			}
 		}
 	}
+	if !hs.exact {
+		return nil
+	}
+	for _, id := range ids {
+		if err := hs.check(id); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// prefetchBins readies the bins in which the search for each value will start.
+func (hs *histograms) prefetchBins(ids []uint32, values []decimal.Word) {
+	var wanted [prefetchRows]*int64
+	n := 0
+	for i, id := range ids {
+		if h := &hs.all[id]; values[i].Ordinary() && !h.isSorted() {
+			wanted[n] = &h.bins[h.home(h.word(values[i].Decimal()))].count
+			n++
+		}
+	}
+	touch(wanted[:n])
 }
 
 func (hs *histograms) count(h *histogram, value decimal.Decimal, times int64) {

@@ -215,6 +215,9 @@ func partNamed(name []byte, seen Parts) (Part, error) {
 		}
 		return part, nil
 	}
+	if text := string(name); text == itemName || text == exactName || text == gapName {
+		return 0, fault.BadPartial.Errorf("the setting %s is repeated or out of order", text)
+	}
 	return 0, errUnknownPart(name)
 }
 

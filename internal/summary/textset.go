@@ -77,6 +77,17 @@ func (s *textSet) add(text []byte) {
 	s.push(text)
 }
 
+// home returns the slot in which the search for a hash starts.
+func (s *textSet) home(hash uint32) *slot { return &s.slots[hash&uint32(len(s.slots)-1)] }
+
+// likelyEntry guesses which byte of the entries a search for a hash will need.
+func (s *textSet) likelyEntry(hash uint32) *byte {
+	if s.slots != nil && s.home(hash).hash == hash {
+		return &s.entries[s.home(hash).offset]
+	}
+	return &s.entries[len(s.entries)-1]
+}
+
 // push adds the entry of a text that is new. It leaves the slots to the caller.
 func (s *textSet) push(text []byte) {
 	s.entries = binary.AppendUvarint(s.entries, uint64(len(text)))

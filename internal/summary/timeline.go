@@ -4,13 +4,12 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"unsafe"
 )
 
-// timeline is the spans of one key, in the order in which they came. It fills
+// timeline is the spans of one key. It fills
 // one cache line, which is all that an event touches, and holds no pointer.
 //
-// The newest span is open: events near it extend it. Older ones are packed into
+// The latest span is open: events near it extend it. The others are packed into
 // a chain of pages, at about four bytes each. Spans that come out of order are
 // packed like any other, and sorted only when their number has doubled.
 type timeline struct {
@@ -21,85 +20,30 @@ type timeline struct {
 	page   page
 }
 
-// page holds packed spans, newest first. Each is two varints: its length, and
-// the pause before it. They count seconds if the length's lowest bit is set, else nanoseconds.
-type page struct {
-	older   uint32 // the next page's number, or 0
-	used    uint8  // bytes, at the end of data
-	tangled bool   // the packed spans, on this page or older ones, may overlap or be out of order
-	data    [26]byte
-}
-
-// pageStore holds the full pages of many timelines. Pages are numbered from 1.
-type pageStore struct {
-	blocks []*[blockPages]page
-	issued uint32
-	free   uint32 // the start of a chain of pages to use again
-}
-
-const blockPages = 256
-
-func (s *pageStore) at(number uint32) *page { return &s.blocks[number/blockPages][number%blockPages] }
-
-// save stores a copy of a page, and returns its number.
-func (s *pageStore) save(p *page) uint32 {
-	number := s.free
-	if number != 0 {
-		s.free = s.at(number).older
-	} else {
-		s.issued++
-		number = s.issued
-	}
-	if int(number/blockPages) == len(s.blocks) {
-		s.blocks = append(s.blocks, new([blockPages]page))
-	}
-	*s.at(number) = *p
-	return number
-}
-
-// release frees a chain of pages.
-func (s *pageStore) release(number uint32) {
-	for number != 0 {
-		p := s.at(number)
-		older := p.older
-		p.older, s.free = s.free, number
-		number = older
-	}
-}
-
-// clear frees all pages. It keeps one block, since the combiner clears after every key.
-func (s *pageStore) clear() {
-	if len(s.blocks) > 1 {
-		s.blocks = []*[blockPages]page{s.blocks[0]}
-	}
-	s.issued, s.free = 0, 0
-}
-
-func (s *pageStore) bytes() int {
-	return len(s.blocks)*int(unsafe.Sizeof(*s.blocks[0])) + cap(s.blocks)*int(unsafe.Sizeof(s.blocks[0]))
-}
-
-// add extends the open span, or else packs it and opens another.
+// add joins a span with the open one, or else packs the earlier of the two.
 func (t *timeline) add(s span, gap int64, store *pageStore) {
 	switch {
 	case t.size == 0:
-	case s.first-t.open.last <= gap && t.open.first-s.last <= gap:
+		t.open = s
+	case s.first-t.open.last > gap:
+		t.pack(t.open, gap, store)
+		t.open = s
+	case t.open.first-s.last > gap:
+		t.pack(s, gap, store)
+	default:
 		t.open = span{min(t.open.first, s.first), max(t.open.last, s.last)}
 		return
-	default:
-		t.packOpen(gap, store)
 	}
-	t.open = s
 	t.size++
 }
 
-func (t *timeline) packOpen(gap int64, store *pageStore) {
+func (t *timeline) pack(s span, gap int64, store *pageStore) {
 	p := &t.page
-	length, pause := t.open.last-t.open.first, t.open.first-t.anchor
+	length, pause := s.last-s.first, s.first-t.anchor
 	if pause <= gap && t.size > 1 {
 		p.tangled = true
 	}
-	t.anchor = t.open.last
+	t.anchor = s.last
 
 	head := uint64(length) << 1
 	if length%second == 0 && pause%second == 0 {
@@ -117,6 +61,11 @@ func (t *timeline) packOpen(gap int64, store *pageStore) {
 }
 
 func varintSize(n uint64) int { return (bits.Len64(n|1) + 6) / 7 }
+
+// isTidy reports whether the spans are in order and apart, so that each is a visit.
+func (t *timeline) isTidy(gap int64) bool {
+	return t.size < 2 || !t.page.tangled && t.open.first-t.anchor > gap
+}
 
 // needsTidying reports whether enough spans have come since the last sort to pay for another.
 func (t *timeline) needsTidying() bool {

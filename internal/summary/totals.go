@@ -33,7 +33,7 @@ func (c *Column) scatter(id uint32) decimal.Decimal {
 }
 
 func addSquares(sums *decimal.Sums, ids []uint32, values, _ *decimal.Values) {
-	sums.AddProducts(ids, values, values)
+	sums.AddSquares(ids, values)
 }
 
 func verifySquares(c *Column) error {

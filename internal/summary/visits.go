@@ -55,10 +55,24 @@ func (v *visits) Bytes() int {
 	return slab.Bytes(v.timelines) + v.pages.bytes() + slab.Bytes(v.scratch) + v.unusualBytes
 }
 
-func (v *visits) Prefetch(ids []uint32) { slab.Prefetch(v.timelines, ids) }
+// Prefetch readies the newest pages too, since a statistic reads them all.
+func (v *visits) Prefetch(ids []uint32) {
+	slab.Prefetch(v.timelines, ids)
+	if v.pages.bytes() <= slab.CacheBytes {
+		return
+	}
+	var buffer [prefetchRows]uint32
+	for some := range slices.Chunk(ids, prefetchRows) {
+		numbers := buffer[:len(some)]
+		for i, id := range some {
+			numbers[i] = v.timelines[id].page.older
+		}
+		v.pages.prefetch(numbers)
+	}
+}
 
 func (v *visits) add(ids []uint32, values *batch.Column, _ *decimal.Values) error {
-	v.Prefetch(ids)
+	slab.Prefetch(v.timelines, ids)
 	words := values.Numbers.Words[:len(ids)]
 	for i, id := range ids {
 		if at, ok := wordNanos(words[i]); ok {
@@ -139,7 +153,12 @@ func (v *visits) merge(id uint32, from state, fromID uint32) error {
 
 // joined returns the visits that a key's timeline makes, in the given memory if they fit.
 func (v *visits) joined(id uint32, buffer []span) []span {
-	return joinSpans(v.timelines[id].unpack(buffer, &v.pages), v.gapNanos)
+	t := &v.timelines[id]
+	spans := t.unpack(buffer, &v.pages)
+	if t.isTidy(v.gapNanos) {
+		return spans
+	}
+	return joinSpans(spans, v.gapNanos)
 }
 
 // all yields a key's visits in order.
@@ -202,7 +221,11 @@ func (v *visits) check(id uint32) error {
 func (v *visits) approximate(uint32) Approximations { return 0 }
 
 func visitCount(c *Column, id uint32) decimal.Real {
-	n, _ := c.states[Visits].(*visits).measure(id)
+	v := c.states[Visits].(*visits)
+	if t := &v.timelines[id]; t.isTidy(v.gapNanos) && v.unusual[id] == nil {
+		return decimal.Int(int64(t.size)).Real()
+	}
+	n, _ := v.measure(id)
 	return decimal.Int(n).Real()
 }
 
