@@ -69,7 +69,7 @@ func startsAccess(line []byte) bool {
 	c.Start(perline.NewText(line[:end+len(`] "`)]), nil)
 	_, ok := c.cutStart(0, &slots)
 	// A delimiter in the first word shows a log line within a record of another kind.
-	return ok && !bytes.ContainsAny(bytes.TrimSuffix(line[:c.wordEnd(0)], []byte(",")), ",;|\"{")
+	return ok && !bytes.ContainsAny(bytes.TrimSuffix(line[:c.wordEnd(0)], []byte(",")), delimiters+"{")
 }
 
 // Columns implements format.Format.

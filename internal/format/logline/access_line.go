@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"keystat/internal/format/perline"
+	"keystat/internal/slab"
 )
 
 const notAccess = "is not a line of an access log: "
@@ -22,9 +23,29 @@ type accessSlots = [extraSlots]perline.Value
 type accessCutter struct {
 	words
 	accessPlan
+	before []slab.Span // the words before a line's time
 }
 
+func (c *accessCutter) Start(text *perline.Text, _ any) { c.start(text, '?') }
+
 func (c *accessCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
+	named := (*accessSlots)(slots)
+	at, isUsual := c.cutUsual(at, named)
+	if !isUsual {
+		return c.cutAny(at, slots)
+	}
+	if len(c.extras) == 0 && c.At(at) == ' ' {
+		// One bare word, such as the request's time, is the usual end.
+		if end := c.breaks.Next(at + 1); end > at+1 && c.EndsLine(end) {
+			named[lastSlot] = escaped(at+1, end)
+			return end, nil
+		}
+	}
+	return c.cutRest(at, slots, agentSlot)
+}
+
+// cutAny is the general path.
+func (c *accessCutter) cutAny(at uint32, slots []perline.Value) (uint32, error) {
 	named := (*accessSlots)(slots)
 	at, ok := c.cutStart(at, named)
 	if !ok {
@@ -43,7 +64,8 @@ func (c *accessCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
 	if at, ok = c.cutCount(at, &named[bytesSlot]); !ok || !c.endsWord(at) {
 		return 0, errNoStatus
 	}
-	return c.cutRest(at, slots)
+	named[refererSlot].Kind, named[agentSlot].Kind = perline.Null, perline.Null
+	return c.cutRest(at, slots, bytesSlot)
 }
 
 // cutCount reads a space, and then digits or a dash.
@@ -64,15 +86,15 @@ func isStatus(count perline.Value) bool {
 	return count.End-count.Start == 3 || count.End-count.Start == 1
 }
 
-// cutRest reads the fields after the size. The first two are the referer and the agent, if they are quoted.
-func (c *accessCutter) cutRest(at uint32, slots []perline.Value) (_ uint32, err error) {
+// cutRest reads the fields after that of some slot.
+// The first two after the size are the referer and the agent, if they are quoted.
+func (c *accessCutter) cutRest(at uint32, slots []perline.Value, slot int) (_ uint32, err error) {
 	named, extras := (*accessSlots)(slots), slots[extraSlots:]
-	named[refererSlot].Kind, named[agentSlot].Kind = perline.Null, perline.Null
-	named[lastSlot] = named[bytesSlot]
+	named[lastSlot] = named[slot]
 	for i := range extras {
 		extras[i].Kind = perline.Absent
 	}
-	nextNamed, number := refererSlot, 0
+	number := 0 // of further fields
 	for at = c.SkipBlanks(at); !c.EndsLine(at); at = c.SkipBlanks(at) {
 		quoted := c.At(at) == '"'
 		var value perline.Value
@@ -85,9 +107,9 @@ func (c *accessCutter) cutRest(at uint32, slots []perline.Value) (_ uint32, err 
 			return 0, err
 		}
 		named[lastSlot] = value
-		if quoted && number == 0 && nextNamed <= agentSlot {
-			named[nextNamed] = value
-			nextNamed++
+		if quoted && number == 0 && slot < agentSlot {
+			slot++
+			named[slot] = value
 			continue
 		}
 		number++
@@ -97,7 +119,7 @@ func (c *accessCutter) cutRest(at uint32, slots []perline.Value) (_ uint32, err 
 			}
 		}
 	}
-	if c.lastIsNumber && number == 0 && nextNamed > refererSlot {
+	if c.lastIsNumber && number == 0 && slot > bytesSlot {
 		named[lastSlot].Kind = perline.Absent
 	}
 	return at, nil

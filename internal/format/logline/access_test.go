@@ -45,6 +45,8 @@ func TestAccessValues(t *testing.T) {
 		{`::1 - ""` + rest, "ip user", "::1|"},
 		{`example.org:443 192.0.2.1 - -` + rest, "vhost ip user", "example.org:443|192.0.2.1|<null>"},
 		{`10.0.0.1, 10.0.0.2 - -` + rest, "vhost ip user", "<null>|10.0.0.1, 10.0.0.2|<null>"},
+		{`"10.0.0.1, 10.0.0.2" ::1 - -` + rest, "ip user", "::1|<null>"},
+		{`Jan  1 00:00:01 web nginx: ::1 - kim` + rest, "vhost ip user", "<null>|::1|kim"},
 		{`::1 - - [2024-01-01T00:00:01+00:00] "GET / HTTP/1.1" 200 1`, "time", "2024-01-01T00:00:01+00:00"},
 	} {
 		check(t, Access{}, c.line+"\r\n", c.names, c.want)

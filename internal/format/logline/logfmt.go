@@ -100,16 +100,13 @@ func (l Logfmt) Open(file *source.File, request format.Request) (format.Reader, 
 	}), nil
 }
 
-// logfmtCutter is the perline.Cutter of logfmt. Its breaks include the equals sign.
+// logfmtCutter is the perline.Cutter of logfmt.
 type logfmtCutter struct {
 	words
 	names []string // of the slots
 }
 
-func (c *logfmtCutter) Start(text *perline.Text, _ any) {
-	c.Text = text
-	c.breaks.Mark(text, ' ', '=')
-}
+func (c *logfmtCutter) Start(text *perline.Text, _ any) { c.start(text, '=') }
 
 func (c *logfmtCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
 	clear(slots)

@@ -93,12 +93,22 @@ func (c *w3cCutter) cutPlain(at, lineEnd uint32) {
 // cutAny reads the values of a line. Tabs alone part them if that gives each field one, since
 // then a value may be empty or hold spaces. Otherwise any run of blanks does.
 func (c *w3cCutter) cutAny(at, lineEnd uint32) error {
-	if bytes.IndexByte(c.Bytes[at:lineEnd], '\t') >= 0 {
+	if c.hasTabs(at, lineEnd) {
 		if err := c.cutValues(at, lineEnd, true); err == nil && c.count == len(c.fields) {
 			return nil
 		}
 	}
 	return c.cutValues(at, lineEnd, false)
+}
+
+// hasTabs reports whether a line has a tab outside its quoted values.
+func (c *w3cCutter) hasTabs(at, lineEnd uint32) bool {
+	for ; at < lineEnd; at++ {
+		if _, at = c.cutValue(at, false); c.At(at) == '\t' {
+			return true
+		}
+	}
+	return false
 }
 
 // cutValues reads values that are parted by single tabs, or else by runs of blanks.

@@ -18,6 +18,7 @@ func TestW3CValues(t *testing.T) {
 		`"a ""b"" c" "" "-"`:     `a "b" c||<null>`,
 		"\"a\"\"b\"\t\"2\t\"\t3": "a\"b|2\t|3",
 		`1 "Mozilla/5.0+(X11) 3`: `1|"Mozilla/5.0+(X11)|3`,
+		"1 \"\t\t\" 3":           "1|\t\t|3",
 		`1 2`:                    perlinetest.Bad,
 		`1 2 3 4`:                perlinetest.Bad,
 		`1 2 "cu`:                perlinetest.Bad,

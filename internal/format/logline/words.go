@@ -1,7 +1,8 @@
 // Package logline reads logs in which a line is a record: the access logs of Apache and nginx,
 // those that an nginx log_format describes, W3C logs, and logfmt.
 //
-// A word is text between blanks, which are spaces and tabs. A break is a stop (see package perline) or a space.
+// A word is text between blanks, which are spaces and tabs. A break is a stop (see package perline),
+// a space, or one more byte that a format looks for.
 package logline
 
 import (
@@ -15,9 +16,12 @@ type words struct {
 	breaks perline.Bitmap
 }
 
-func (w *words) Start(text *perline.Text, _ any) {
+func (w *words) Start(text *perline.Text, _ any) { w.start(text, ' ') }
+
+// start turns to a chunk, in which one more byte is a break.
+func (w *words) start(text *perline.Text, more byte) {
 	w.Text = text
-	w.breaks.Mark(text, ' ', ' ')
+	w.breaks.Mark(text, ' ', more)
 }
 
 // endsWord reports whether a blank or a line end stands at an offset.
