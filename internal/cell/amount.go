@@ -2,7 +2,6 @@ package cell
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -15,11 +14,16 @@ import (
 // CutAmount finds the number in a trimmed amount such as $1,200.50, (7.50), 7.50- or 12 %.
 // The digits may still be no number. It returns false if what surrounds them is not that of an amount.
 func CutAmount(text []byte) (digits []byte, negative, found bool) {
-	start := bytes.IndexAny(text, "0123456789")
-	if start < 0 {
+	start, end := 0, len(text)
+	for start < end && text[start]-'0' > 9 {
+		start++
+	}
+	for end > start && text[end-1]-'0' > 9 {
+		end--
+	}
+	if start == end {
 		return nil, false, false
 	}
-	end := bytes.LastIndexAny(text, "0123456789") + 1
 	// The point of "$.50" starts decimals, but that of "kr.50" ends a word.
 	if start > 0 && isMark(text[start-1]) {
 		if before, _ := utf8.DecodeLastRune(text[:start-1]); !unicode.IsLetter(before) {
@@ -83,7 +87,7 @@ var currencyWords = []string{
 
 // unitSize returns the size of the currency or percent sign that starts a text, or 0.
 func unitSize(text []byte) int {
-	if text[0] == '%' {
+	if text[0] == '%' || text[0] == '$' {
 		return 1
 	}
 	rest := bytes.TrimLeftFunc(text, unicode.IsLetter)
@@ -108,17 +112,19 @@ func unitSize(text []byte) int {
 
 // ReadAmount is Read for a number that may have a currency, a percent sign, or an accountant's minus.
 func (n *Numbers) ReadAmount(text []byte) (value decimal.Decimal, present bool, err error) {
-	if value, present, err = n.Read(text); !errors.Is(err, decimal.ErrSyntax) {
-		return value, present, err
+	text = Trim(text)
+	digits, negative, found := CutAmount(text)
+	if !found || n.IsMarker(text) {
+		return n.Read(text)
 	}
-	digits, negative, found := CutAmount(Trim(text))
-	if !found {
-		return value, false, err
-	}
+	spelling := Numbers{Decimal: n.Decimal, Thousands: n.Thousands, PointMayGroup: n.PointMayGroup}
+	value, _, err = spelling.Read(digits)
 	// Money is usually grouped, so groups need no flag where only this file's mark can explain them.
-	grouped := !n.neverGrouped && !ReadsWith(digits, OtherMark(n.Mark()))
-	spelling := Numbers{Decimal: n.Decimal, Thousands: n.Thousands || grouped, PointMayGroup: n.PointMayGroup}
-	if value, _, err = spelling.Read(digits); err != nil {
+	if err != nil && !n.neverGrouped && !ReadsWith(digits, OtherMark(n.Mark())) {
+		spelling.Thousands = true
+		value, _, err = spelling.Read(digits)
+	}
+	if err != nil {
 		return value, false, err
 	}
 	if negative {

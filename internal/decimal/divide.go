@@ -11,12 +11,13 @@ const QuotientDigits = 34
 
 // Div returns d ÷ e, for an e that is not zero. It is exact if it ends, and otherwise rounded to QuotientDigits.
 func (d Decimal) Div(e Decimal) Decimal {
+	quotient, done := Decimal{}, false
 	if d.big == nil && e.big == nil {
-		if quotient, ends := divideWords(d.word, e.word); ends {
-			return quotient.Decimal()
-		}
+		quotient, done = divideWords(magnitude(d.word.Coef), magnitude(e.word.Coef))
 	}
-	quotient := divideBig(d.Abs().coefAt(d.word.Exp), e.Abs().coefAt(e.word.Exp))
+	if !done {
+		quotient = divideBig(d.Abs().coefAt(d.word.Exp), e.Abs().coefAt(e.word.Exp))
+	}
 	quotient.word.Exp += d.word.Exp - e.word.Exp
 	if d.Sign() != e.Sign() {
 		return quotient.Neg()
@@ -24,21 +25,50 @@ func (d Decimal) Div(e Decimal) Decimal {
 	return quotient
 }
 
-// divideWords finds a quotient that ends within a word.
-func divideWords(a, b Word) (Word, bool) {
+// divideWords is the fast twin of divideBig. It returns false for a quotient that ends, but not within a word.
+func divideWords(a, b uint64) (Decimal, bool) {
 	// A quotient ends if the divisor, without its twos and fives, goes into the dividend.
-	twos, fives := bits.TrailingZeros64(magnitude(b.Coef)), 0
-	rest := b.Coef >> twos
+	twos, fives := bits.TrailingZeros64(b), 0
+	rest := b >> twos
 	for rest%5 == 0 {
 		rest /= 5
 		fives++
 	}
-	places := max(twos, fives)
-	if places > maxShift || a.Coef%rest != 0 {
-		return Word{}, false
+	if a%rest != 0 {
+		return divideEndless(a, b), true
 	}
-	coef, fits := multiplyWords(a.Coef/rest, int64(pow10[places])/(b.Coef/rest))
-	return Word{coef, a.Exp - b.Exp - int32(places)}, fits
+	places := max(twos, fives)
+	if places > maxShift {
+		return Decimal{}, false
+	}
+	coef, fits := multiplyWords(int64(a/rest), int64(pow10[places]/(b/rest)))
+	return New(coef, -int32(places)), fits
+}
+
+// divideEndless does long division, up to 18 digits at a step, until it has QuotientDigits.
+func divideEndless(a, b uint64) Decimal {
+	quotient, remainder, places := int128{lo: a / b}, a%b, int32(0)
+	// Until the first digit that is not zero, each step is one digit, since zeros do not count.
+	for ; quotient.lo == 0; places++ {
+		hi, lo := bits.Mul64(remainder, 10)
+		quotient.lo, remainder = bits.Div64(hi, lo, b)
+	}
+	wanted := int32(QuotientDigits)
+	for whole := quotient.lo; whole > 0; whole /= 10 {
+		wanted--
+	}
+	for wanted > 0 {
+		step := min(wanted, maxShift)
+		var digits uint64
+		hi, lo := bits.Mul64(remainder, pow10[step])
+		digits, remainder = bits.Div64(hi, lo, b)
+		quotient, _ = quotient.shifted(step)
+		quotient, places, wanted = quotient.add(int128{lo: digits}), places+step, wanted-step
+	}
+	if 2*remainder > b {
+		quotient = quotient.add(int128{lo: 1})
+	}
+	return quotient.decimal(-places)
 }
 
 // divideBig is Div for positive whole numbers.

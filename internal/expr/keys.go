@@ -38,56 +38,22 @@ func isPlain(texts *block.Texts) bool {
 
 // joinKeys joins the columns of the key.
 func joinKeys(v *vector) {
-	var buffer [8]*block.Texts
-	columns := buffer[:0]
+	// The fast path is given at most this much room, within which no key is too long.
+	const leastRoom, mostRoom = 4 << 10, 4 << 20
+	var vectors [8]*vector
+	var columns [8]slab.Column
+	args, fastArgs := vectors[:0], columns[:0]
 	for i := range v.node.args {
-		columns = append(columns, &v.arg(i).texts)
+		args = append(args, v.arg(i))
+		fastArgs = append(fastArgs, slab.Column{Text: slab.WordsOf(args[i].texts.Text), Spans: args[i].texts.Spans})
 	}
 	spans := resize(&v.spans, v.size)
-	for room := max(cap(v.text), 4<<10); room <= maxJoinedBytes; room *= 2 {
+	for room := max(cap(v.text), leastRoom); room <= mostRoom; room *= 2 {
 		v.text = slices.Grow(v.text[:0], room)
-		if size, fits := joinColumns(v.text[:cap(v.text)-slab.Padding], spans, columns); fits {
+		if size, fits := slab.Join(v.text[:room-slab.Padding], spans, fastArgs, partial.KeySeparator); fits {
 			v.setText(v.text[:size])
 			return
 		}
 	}
-	v.build(func(dst []byte, entry int) []byte {
-		start := len(dst)
-		for i := 0; i < len(columns) && len(dst)-start <= partial.MaxKeyBytes; i++ {
-			if i > 0 {
-				dst = append(dst, partial.KeySeparator)
-			}
-			dst = append(dst, columns[i].At(entry)...)
-		}
-		return dst
-	})
-}
-
-// maxJoinedBytes is the most text that joinColumns is given room for. No key within it is too long.
-const maxJoinedBytes = 4 << 20
-
-// joinColumns is the fast way to join. It sets each span to its key in joined, unless that is too short.
-func joinColumns(joined []byte, spans []slab.Span, columns []*block.Texts) (size int, fits bool) {
-	// Moving a fixed size needs no call, and what it moves too many is overwritten.
-	type chunk = [32]byte
-	at := 0
-	for entry := range spans {
-		start := at
-		for _, column := range columns {
-			span := column.Spans[entry]
-			size := int(span.End - span.Start)
-			if at+size+len(chunk{}) > len(joined) {
-				return 0, false
-			}
-			if size <= len(chunk{}) {
-				*(*chunk)(joined[at:]) = chunk(column.Text[span.Start : int(span.Start)+len(chunk{})])
-			} else {
-				copy(joined[at:], column.Text[span.Start:span.End])
-			}
-			joined[at+size] = partial.KeySeparator
-			at += size + 1
-		}
-		spans[entry] = slab.Span{Start: uint32(start), End: uint32(at - 1)}
-	}
-	return at, true
+	v.join(args, []byte{partial.KeySeparator})
 }

@@ -35,12 +35,18 @@ func readSeconds(v *vector) {
 
 // readDuration takes a bare number for seconds.
 func readDuration(numbers *cell.Numbers, text []byte, twoParts duration.TwoParts) (decimal.Decimal, bool, error) {
-	value, present, err := numbers.Read(text)
-	if errors.Is(err, decimal.ErrSyntax) {
-		value, err = duration.Parse(cell.Trim(text), numbers.Mark(), twoParts)
-		present = err == nil
+	value, err := duration.Parse(cell.Trim(text), numbers.Mark(), twoParts)
+	if err == nil || errors.Is(err, duration.ErrTwoParts) {
+		if numbers.IsMarker(cell.Trim(text)) {
+			return value, false, nil
+		}
+		return value, true, err
 	}
-	return value, present, err
+	value, present, numberErr := numbers.Read(text)
+	if errors.Is(numberErr, decimal.ErrSyntax) {
+		return value, false, err
+	}
+	return value, present, numberErr
 }
 
 // ParseSeconds reads a flag's duration as the function seconds does.

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -69,7 +70,9 @@ func TestPlainValuesTakeTheFastPaths(t *testing.T) {
 
 func BenchmarkRun(b *testing.B) {
 	const rows = 1000
-	for name, j := range usualJobs {
+	jobs := map[string]job{"ratio": {values: "secs / status / 3"}}
+	maps.Copy(jobs, usualJobs)
+	for name, j := range jobs {
 		b.Run(name, func(b *testing.B) {
 			e := start(b, j.spec(b), cell.Numbers{})
 			block := clicks(rows).block(e.program, plainColumn)

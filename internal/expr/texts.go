@@ -33,17 +33,23 @@ func concatenate(v *vector) {
 		args = append(args, v.arg(i))
 		plain = plain && args[i].texts.Plain
 	}
-	v.build(func(dst []byte, entry int) []byte {
-		start := len(dst)
-		for i := 0; i < len(args) && len(dst)-start <= partial.MaxKeyBytes; i++ {
-			dst = append(dst, args[i].texts.At(entry)...)
-		}
-		return dst
-	})
+	v.join(args, nil)
 	v.texts.Plain = plain
 	for _, arg := range args {
 		v.spreadMissing(arg)
 	}
+}
+
+// join sets each text to those of some vectors, with a separator between them. It stops once a text is too long.
+func (v *vector) join(parts []*vector, separator []byte) {
+	v.build(func(dst []byte, entry int) []byte {
+		start := len(dst)
+		dst = append(dst, parts[0].texts.At(entry)...)
+		for i := 1; i < len(parts) && len(dst)-start <= partial.MaxKeyBytes; i++ {
+			dst = append(append(dst, separator...), parts[i].texts.At(entry)...)
+		}
+		return dst
+	})
 }
 
 // cut sets each text to a part of an argument's, without copying. A part that starts below 0 is missing.

@@ -130,19 +130,21 @@ func strftime(v *vector) {
 // Records mostly come in order, so a time within the last period shares its text.
 func (v *vector) nameTimes(times *vector, period timestamp.Period, appendName func([]byte, int, int64) []byte) {
 	text, spans, clock := v.text[:0], resize(&v.spans, v.size), v.frame.clock
-	var start, length int64
+	var first, seconds int64
 	var name slab.Span
-	for entry := range spans {
-		instant, present := v.wholeSeconds(entry, &times.numbers)
+	for entry, word := range times.numbers.Words[:len(spans)] {
+		instant, present := timestamp.WholeWord(word)
 		if !present {
-			spans[entry] = slab.Span{}
-			continue
+			if instant, present = v.wholeSeconds(entry, &times.numbers); !present {
+				spans[entry] = slab.Span{}
+				continue
+			}
 		}
-		if wall := clock.Wall(instant); uint64(wall-start) >= uint64(length) {
-			start, length = period.Around(wall)
+		if uint64(instant-first) >= uint64(seconds) {
+			first, seconds = clock.Around(instant, period)
 			name.Start = uint32(len(text))
-			if text = appendName(text, entry, wall); len(text) > maxVectorBytes {
-				text, length = text[:name.Start], 0
+			if text = appendName(text, entry, clock.Wall(instant)); len(text) > maxVectorBytes {
+				text, seconds = text[:name.Start], 0
 				v.fail(entry, nil, errTooLong)
 			}
 			name.End = uint32(len(text))

@@ -23,21 +23,26 @@ const (
 	Year                 // 2024
 )
 
-// Around returns a span of wall time, from a start and of so many seconds, that
-// holds a wall time and lies within one period. It is at most a day.
-func (p Period) Around(wall int64) (start, seconds int64) {
+// Around returns some instants around a given one that lie in the same period: the first, and how many.
+// They are a whole minute, hour or day, unless the zone's offset changes within that.
+func (c *Clock) Around(instant int64, period Period) (first, seconds int64) {
 	seconds = secondsPerDay
-	switch p {
+	switch period {
 	case Minute:
 		seconds = secondsPerMinute
 	case Hour:
 		seconds = secondsPerHour
 	}
+	wall := c.Wall(instant)
 	past := wall % seconds
 	if past < 0 {
 		past += seconds
 	}
-	return wall - past, seconds
+	first = instant - past
+	if last := first + seconds - 1; c.Wall(first)-first != wall-instant || c.Wall(last)-last != wall-instant {
+		return instant, 1
+	}
+	return first, seconds
 }
 
 // Append adds the name of the period that holds a wall time.

@@ -13,7 +13,7 @@ const (
 type Clock struct {
 	zone      *Zone
 	stretches *[1 << 10]stretch
-	dates     *[1 << dateBits]knownDate
+	dates     *dates
 	others    map[string]*Clock // those of the zones that texts have named; nil for a name that is none
 }
 

@@ -63,17 +63,11 @@ func Whole(instant decimal.Decimal) (seconds int64, inRange bool) {
 
 // WholeWord is the fast twin of Whole. It returns false for all but plain instants since 1970.
 func WholeWord(w decimal.Word) (seconds int64, plain bool) {
-	switch w.Exp {
-	case 0:
-		seconds = w.Coef
-	case -3:
-		seconds = w.Coef / 1e3
-	case -6:
-		seconds = w.Coef / 1e6
-	case -9:
-		seconds = w.Coef / 1e9
-	default:
+	if uint32(-w.Exp) >= uint32(len(powersOfTen)) {
 		return 0, false
+	}
+	if seconds = w.Coef; w.Exp != 0 {
+		seconds /= powersOfTen[-w.Exp]
 	}
 	return seconds, w.Coef >= 0 && seconds <= lastInstant
 }

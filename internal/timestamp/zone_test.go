@@ -94,14 +94,13 @@ func TestAgainstGoAcrossZoneChanges(t *testing.T) {
 func checkCalendar(t *rapid.T, clock *Clock, moment time.Time) {
 	year, week := moment.ISOWeek()
 	seconds, _ := Whole(exactly(moment))
-	wall := clock.Wall(seconds)
 	for period, want := range map[Period]string{
 		Minute: moment.Format("2006-01-02T15:04"), Hour: moment.Format("2006-01-02T15"), Day: moment.Format("2006-01-02"),
 		Week: fmt.Sprintf("%d-W%02d", year, week), Month: moment.Format("2006-01"), Year: moment.Format("2006"),
 	} {
-		start, length := period.Around(wall)
-		for _, within := range []int64{wall, start, start + length - 1} {
-			if got := string(period.Append(nil, within)); got != want {
+		start, length := clock.Around(seconds, period)
+		for _, within := range []int64{seconds, start, start + length - 1} {
+			if got := string(period.Append(nil, clock.Wall(within))); got != want {
 				t.Fatalf("%v is in %s, want %s", moment, got, want)
 			}
 		}
