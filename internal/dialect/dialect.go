@@ -10,6 +10,9 @@ import "fmt"
 // Blanks is the delimiter that stands for any run of spaces and tabs.
 const Blanks = " "
 
+// ControlA is Hive's delimiter.
+const ControlA = "\x01"
+
 // Dialect says how a row is cut into cells.
 type Dialect struct {
 	Delimiter string
@@ -46,7 +49,15 @@ func SpellDelimiter(delimiter string) string {
 
 // QuotedByDefault reports whether files with a delimiter usually follow RFC 4180.
 func QuotedByDefault(delimiter string) bool {
-	return delimiter != "\t" && delimiter != Blanks && delimiter != "\x01"
+	return delimiter != "\t" && delimiter != Blanks && delimiter != ControlA
+}
+
+// Unquoted returns a cell without the quotes around it, if it has them.
+func Unquoted(text []byte) []byte {
+	if n := len(text); n >= 2 && text[0] == '"' && text[n-1] == '"' {
+		return text[1 : n-1]
+	}
+	return text
 }
 
 func hasPrefix(text []byte, prefix string) bool {

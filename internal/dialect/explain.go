@@ -34,6 +34,9 @@ func (t *Table) Explain(r *Row, flaw Flaw) error {
 		return fault.BadRecord.Errorf("text follows a closing quote in %s; %s", record, t.quoteAdvice(r))
 	case EscapedLineEnd:
 		return fault.BadRecord.Errorf("the record %s is not ended%s", record, underHadoop)
+	case JoinedRecords:
+		return fault.BadRecord.Errorf("quotes join %d lines in %s, though each is a whole record; "+
+			"--quotes off reads quotes as text", r.Lines, record)
 	case OtherHeader:
 		return fault.BadRecord.Errorf("the header %s has its columns in another order; "+
 			"pass the files separately, and choose columns by name", record)
@@ -42,15 +45,42 @@ func (t *Table) Explain(r *Row, flaw Flaw) error {
 }
 
 func (t *Table) quoteAdvice(r *Row) string {
-	if !t.Backslash && bytes.Contains(r.Text, []byte(`\"`)) {
-		return `--escape backslash reads \" as a quote`
+	if advice := t.otherDialect(r); advice != "" {
+		return advice
 	}
 	return "--quotes off reads quotes as text"
 }
 
+// otherDialect returns the advice for a row that seems to be a comment or to hold escapes, or "".
+func (t *Table) otherDialect(r *Row) string {
+	if t.Comment == "" && (hasPrefix(r.Text, "# ") || hasPrefix(r.Text, "#") && r.Count == 1) {
+		return "if it is a comment, say --comment '#'"
+	}
+	if t.Backslash || bytes.IndexByte(r.Text, '\\') < 0 {
+		return ""
+	}
+	escaped := t.Dialect
+	escaped.Backslash = true
+	s := NewSplitter(escaped, max(t.Needed, len(t.Names))+1)
+	s.Split(r.Text)
+	runsOn := trailing(r.Text, '\\')%2 == 1 && s.Count <= t.Fields
+	if runsOn || s.Flaw == NoFlaw && t.Fits(&s.Row) || bytes.Contains(r.Text, []byte(`\"`)) && r.Flaw != NoFlaw {
+		return "if its backslashes are escapes, say --escape backslash"
+	}
+	return ""
+}
+
 func (t *Table) explainWidth(r *Row) string {
 	has := fmt.Sprintf("has %d fields", r.Count)
+	if advice := t.otherDialect(r); advice != "" {
+		return fmt.Sprintf("has %d field(s), not %d; %s", r.Count, t.Fields, advice)
+	}
 	switch {
+	case bytes.IndexByte(r.Text, 0) >= 0 && t.Delimiter != "\x00":
+		return "is not plain text: an archive needs its extension (.gz, .zst, .bz2), " +
+			"UTF-16 its byte-order mark, and a workbook saving as CSV"
+	case t.RowNames && r.Count == len(t.Header()):
+		return has + ", as the header has, so it lacks a row name"
 	case !t.Quotes && slices.ContainsFunc(r.Cells, func(text []byte) bool { return hasPrefix(text, `"`) }):
 		return fmt.Sprintf("has %d field(s), not %d; --quotes on reads quoted fields, and --ragged lets records differ",
 			r.Count, t.Fields)

@@ -22,7 +22,7 @@ type Row struct {
 // Flaw is what makes a row bad.
 type Flaw uint8
 
-// The flaws. The splitter finds all but the last two, which need a Table.
+// The flaws. The splitter finds all but the last three, which need a Table.
 const (
 	NoFlaw Flaw = iota
 	TooLong
@@ -31,6 +31,7 @@ const (
 	EscapedLineEnd
 	WrongWidth
 	OtherHeader
+	JoinedRecords
 )
 
 // Cell returns a column's cell, which is empty if the row is too short.

@@ -52,6 +52,17 @@ func (s *Splitter) Split(text []byte) {
 	}
 }
 
+// Keep returns the last row, and leaves its memory alone from now on.
+func (s *Splitter) Keep() Row {
+	const cellsAtOnce = 128
+	kept := s.Row
+	s.Cells, s.Quoted, s.unescaped = s.Cells[len(s.Cells):], s.Quoted[len(s.Quoted):], s.unescaped[len(s.unescaped):]
+	if cap(s.Cells) < len(kept.Cells) {
+		s.Cells = make([][]byte, 0, max(cellsAtOnce, len(kept.Cells)))
+	}
+	return kept
+}
+
 // readCells reads cells that one delimiter parts, and returns where the last ends.
 func (s *Splitter) readCells(text []byte, at int) int {
 	at = s.readCell(text, at)

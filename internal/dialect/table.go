@@ -27,6 +27,8 @@ type Table struct {
 	// Needed is the number of cells up to the last chosen one.
 	Needed int
 
+	// QuotesInDoubt says that neither a flag nor the delimiter vouches for quoting.
+	QuotesInDoubt bool
 	// ValueUnclear says that nothing confirms which column is the value, so no record may have more.
 	ValueUnclear bool
 }
@@ -56,6 +58,8 @@ func (t *Table) Check(r *Row) Flaw {
 	switch {
 	case r.Flaw != NoFlaw:
 		return r.Flaw
+	case t.JoinsRecords(r):
+		return JoinedRecords
 	case t.isOtherHeader(r):
 		return OtherHeader
 	case !t.Fits(r):
@@ -89,6 +93,34 @@ func (t *Table) mayBeShifted(r *Row) bool {
 	}
 	next := r.Cells[t.Needed]
 	return !cell.IsBlank(next) && (!slices.Contains(t.Numeric, t.Needed-1) || t.Numbers.KindOf(next) != cell.Text)
+}
+
+// JoinsRecords reports whether quotes that are in doubt join lines that are each a whole record, as inch marks would.
+func (t *Table) JoinsRecords(r *Row) bool {
+	if r.Lines == 1 || !t.QuotesInDoubt || r.Flaw != NoFlaw {
+		return false
+	}
+	withoutQuotes := t.Dialect
+	withoutQuotes.Quotes = false
+	s := NewSplitter(withoutQuotes, max(t.Needed, len(t.Names))+1)
+	records := 0
+	for text := r.Text; len(text) > 0; text = text[s.Size:] {
+		s.Split(text)
+		switch {
+		case s.IsBlank():
+		case t.Fits(&s.Row) && t.HoldsValues(&s.Row):
+			records++
+		default:
+			return false
+		}
+	}
+	return records > 1
+}
+
+// HoldsValues reports whether a row has the chosen columns, and no text for a number, quotes aside.
+func (t *Table) HoldsValues(r *Row) bool {
+	isText := func(column int) bool { return t.Numbers.KindOf(Unquoted(r.Cells[column])) == cell.Text }
+	return r.Count >= t.Needed && !slices.ContainsFunc(t.Numeric, isText)
 }
 
 // IsHeader reports whether a row holds the names, in any letter case.

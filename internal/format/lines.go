@@ -32,3 +32,12 @@ func WholeLines(text []byte) int {
 	}
 	return end
 }
+
+// FirstLine returns the first line of text without its end, and its size with the end.
+func FirstLine(text []byte) (line []byte, size int) {
+	end := 0
+	for end < len(text) && !IsLineEnd(text[end]) {
+		end++
+	}
+	return text[:end], end + LineEndSize(text[end:])
+}

@@ -1,62 +1,38 @@
 package infer
 
-import (
-	"keystat/internal/block"
-	"keystat/internal/cell"
-	"keystat/internal/dialect"
-	"keystat/internal/format"
-)
+import "keystat/internal/dialect"
 
-// Layout is all that is needed to read a file.
+// Layout is all that is needed to read a file, and what else its head has shown.
 type Layout struct {
 	dialect.Table
-	Empty        bool
-	Skip         int // lines above the header or the first record
-	HasHeader    bool
-	MarkInferred bool
-	OddLine      int // where the first row stands, if it is neither a header nor like a record
+	// Empty says that the head holds no row. Only the dialect is then known.
+	Empty bool
+	// Skip is the number of lines of the head above the header or the first record.
+	Skip      int
+	HasHeader bool
+	// Keys is the chosen columns that are part of the key.
+	Keys []int
+
+	// QuotesBasis and EscapeBasis say what Quotes and Backslash rest on.
+	QuotesBasis, EscapeBasis Basis
+	// SpansLines says that some record of the head has several lines.
+	SpansLines bool
+	// NoGoodRecord says that the head has records, and that all are bad.
+	NoGoodRecord bool
+	// OddLine is where the first row stands, from 1, if it is neither a header nor like a record.
+	OddLine int
+	// MayHaveHeader says that the first record could as well be a header.
+	MayHaveHeader bool
+	// LongerThanHeader says that every record has more fields than the header.
+	LongerThanHeader bool
 }
 
-type question struct {
-	Options
-	format.Request
-}
+// Basis is what a setting rests on.
+type Basis uint8
 
-func (q *question) namesAsked() (names []string) {
-	for _, field := range q.Fields {
-		if field.Number == 0 {
-			names = append(names, field.Name)
-		}
-	}
-	return names
-}
-
-func (q *question) NamesNeedHeader() bool { return len(q.Names) == 0 && len(q.namesAsked()) > 0 }
-
-func (r *reading) resolveColumns(q *question, soleColumn bool) (err error) {
-	for _, field := range q.Fields {
-		soleColumn = soleColumn && !field.Uses.Has(block.AsKey)
-	}
-	for _, field := range q.Fields {
-		column := field.Number - 1
-		if field.Number == 0 {
-			if column, err = cell.Find(field.Name, r.Names); err != nil {
-				return err
-			}
-		}
-		if field.Default && field.Uses.Has(block.AsNumber) {
-			r.defaultValue = true
-			if soleColumn {
-				column = 0
-			}
-		}
-		r.Chosen, r.Needed = append(r.Chosen, column), max(r.Needed, column+1)
-		if field.Uses.Has(block.AsNumber) {
-			r.Numeric = append(r.Numeric, column)
-		}
-		if field.Uses.Has(block.AsKey) {
-			r.keys = append(r.keys, column)
-		}
-	}
-	return nil
-}
+// The bases.
+const (
+	Settled Basis = iota // a flag, or what is usual for the delimiter
+	Shown                // the head, which the other setting does not fit
+	Assumed              // nothing: the other setting might be right
+)

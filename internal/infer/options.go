@@ -41,3 +41,11 @@ type Options struct {
 	// NoTop says that the input starts in mid-file, below any titles and header.
 	NoTop bool
 }
+
+// GivenSkip returns the number of lines that the flags drop from the top of the input.
+func (o *Options) GivenSkip() int {
+	if o.NoTop {
+		return 0
+	}
+	return max(o.Skip, 0)
+}

@@ -1,156 +1,107 @@
 package infer
 
 import (
-	"bytes"
 	"slices"
 
-	"keystat/internal/block"
 	"keystat/internal/cell"
 	"keystat/internal/dialect"
 )
 
-// fewestRows is what inference needs to see: a title, a header and a record.
-const fewestRows = 3
-
-// reading is the layout that a sample has if it is read by one dialect, and how well that works.
+// reading is the layout that a head has under one dialect, and how well that fits.
 type reading struct {
 	Layout
-	err          error
-	keys         []int
-	defaultValue bool
+	q   *question
+	err error // why this reading must be refused, if it is chosen
 
-	total       int // rows that are not blank
-	split       int // of them, those with several fields
-	splitFilled int // and with something after the first
-	numbered    int // records with a number, and no text, in their value columns
-	commaValues int // of them, those with a comma in the first value
-	namesFound  int
-	showsQuotes bool
-	headerText  []byte
-	firstSplit  *sampleRow
+	rows    []row
+	header  *row
+	records []row // the rows below the header, but for its repeats
+	columns
+
+	namesFound int
+	numbered   int // records with a number, and no text, wherever the job reads numbers
+	misshapen  int // records with a flaw, or of the wrong width
+	bad        int // those, and the records with text for a value
+	votes      markVotes
 }
 
-type sampleRow struct {
-	dialect.Row
-	line int
-}
-
-func sampleRows(sample []byte, whole bool, d dialect.Dialect) (rows []sampleRow) {
-	s := dialect.NewSplitter(d, block.MaxColumn+1)
-	for at, line := 0, 0; at < len(sample) && (at < SampleBytes || len(rows) < fewestRows); at, line = at+s.Size, line+s.Lines {
-		if s.Split(sample[at:]); !whole && at+len(s.Text) == len(sample) {
-			break
-		}
-		if !s.IsBlank() {
-			kept := s.Row
-			kept.Cells, kept.Quoted = slices.Clone(s.Cells), slices.Clone(s.Quoted)
-			rows = append(rows, sampleRow{kept, line})
-			s = &dialect.Splitter{Row: dialect.Row{Size: s.Size, Lines: s.Lines}}
-			s.Reset(d, block.MaxColumn+1)
-		}
-	}
-	return rows
-}
-
-func newReading(sample []byte, whole bool, d dialect.Dialect, o *question) *reading {
-	r := &reading{Layout: Layout{Table: dialect.Table{Dialect: d, Numbers: cell.NewNumbers(o.Numbers), Ragged: o.Ragged, Names: o.Names}, Skip: max(o.Skip, 0)}}
-	rows := sampleRows(sample, whole, d)
-	r.countRows(rows)
+// read finds the header, the columns, the width and the decimal mark of some rows.
+func (q *question) read(rows []row, d dialect.Dialect, rowNames bool) *reading {
+	r := &reading{q: q, rows: rows}
+	r.Table = dialect.Table{Dialect: d, Ragged: q.Ragged, RowNames: rowNames, Numbers: q.numbers}
+	r.setNames(q.Names)
 	if len(rows) == 0 {
-		r.HasHeader, r.Empty = o.Header == On, true
+		r.Empty, r.HasHeader = true, q.Header == On
 		return r
 	}
-	records, err := r.findHeader(rows, o)
-	if r.err = err; err != nil {
+	if r.err = r.settleHeader(); r.err != nil {
+		r.misshapen, r.bad = len(rows), len(rows)
 		return r
 	}
-	if !r.HasHeader && r.kindOfRecord(&rows[0].Row) == cell.Text {
-		r.OddLine = rows[0].line + 1
-	}
-	records = slices.DeleteFunc(slices.Clone(records), func(record sampleRow) bool { return r.IsHeader(&record.Row) })
-	r.countRecords(records)
-	r.ValueUnclear = o.Delimiter == "" && r.Delimiter != "\t" && len(r.Names) == 0 && r.defaultValue && !o.Ragged
-	r.Width = r.inferWidth(records, o)
-	if o.Numbers.Decimal == 0 && !o.Pinned {
-		inferMark(&r.Numbers, r.numericCells(records))
-		r.MarkInferred = true
-	}
-	r.Numbers.PointMayGroup = r.Numbers.Decimal == 0 && r.Delimiter == ";"
+	r.ValueUnclear = q.Delimiter == "" && d.Delimiter != "\t" && d.Delimiter != dialect.ControlA &&
+		len(r.Names) == 0 && q.hasDefaultValue() && !q.Ragged
+	r.Width = r.findWidth()
+	r.tally()
+	r.voteOnMark()
+	r.err = r.checkYears()
 	return r
 }
 
-func (r *reading) countRows(rows []sampleRow) {
-	r.total = len(rows)
-	for _, row := range rows {
-		if row.Count > 1 {
-			r.split++
-			if r.firstSplit == nil {
-				first := row
-				r.firstSplit = &first
-			}
-		}
-		if row.Filled > 1 {
-			r.splitFilled++
-		}
+// setNames takes the names as a header has them.
+func (r *reading) setNames(header []string) {
+	r.Names = header
+	if r.RowNames && len(header) > 0 {
+		r.Names = slices.Concat([]string{dialect.RowNamesColumn}, header)
 	}
 }
 
-func (r *reading) countRecords(records []sampleRow) {
-	for i := range records {
-		record := &records[i].Row
-		if r.kindOfRecord(record) == cell.Number {
-			r.numbered++
-			if bytes.IndexByte(record.Cells[r.Numeric[0]], ',') >= 0 {
-				r.commaValues++
-			}
-		}
-		r.showsQuotes = r.showsQuotes || record.Flaw == dialect.NoFlaw &&
-			slices.ContainsFunc(record.Quoted, func(column int) bool { return slices.Contains(r.Numeric, column) })
-	}
-}
-
-// kindOfRecord is text for a row that cannot be a good record, and missing for one that holds no number.
-func (l *Layout) kindOfRecord(r *dialect.Row) (worst cell.Kind) {
-	if r.Flaw != dialect.NoFlaw || r.Count < l.Needed {
-		return cell.Text
-	}
-	for _, column := range l.Numeric {
-		worst = max(worst, l.Numbers.KindOf(r.Cells[column]))
-	}
-	return worst
-}
-
-// inferWidth takes the width of the first record that is otherwise good.
-func (r *reading) inferWidth(records []sampleRow, o *question) Width {
+// findWidth takes the width of the first record that is otherwise good.
+func (r *reading) findWidth() Width {
 	switch {
-	case o.Width.Fields > 0:
-		return o.Width
+	case r.q.Width.Fields > 0:
+		return r.q.Width
 	case r.ValueUnclear:
 		return Width{Least: r.Needed, Fields: r.Needed}
 	}
-	for i := range records {
-		record := &records[i].Row
+	for i := range r.records {
+		record := &r.records[i]
 		matchesNames := len(r.Names) == 0 || record.Count >= r.NamedWidth() && record.Filled <= len(r.Names)
-		if r.kindOfRecord(record) != cell.Text && (matchesNames || r.Ragged) {
+		if r.kindOf(record, r.values) != cell.Text && (matchesNames || r.Ragged) {
 			return Width{Least: max(record.Filled, r.Needed), Fields: record.Count}
 		}
 	}
-	// No record in the sample is good, but those after it may be.
+	// No record in the head is good, but those after it may be.
 	fields := max(len(r.Names), r.Needed)
-	if len(r.Names) == 0 && len(records) > 0 {
-		fields = max(fields, records[0].Count)
+	if len(r.Names) == 0 && len(r.records) > 0 {
+		fields = max(fields, r.records[0].Count)
 	}
 	return Width{Least: fields, Fields: fields}
 }
 
-func (r *reading) numericCells(records []sampleRow) func(yield func([]byte) bool) {
-	return func(yield func([]byte) bool) {
-		for i := range records {
-			for _, column := range r.Numeric {
-				if !yield(records[i].Cell(column)) {
-					return
-				}
-			}
+// tally counts how the records fit.
+func (r *reading) tally() {
+	for i := range r.records {
+		record := &r.records[i]
+		kind := r.kindOf(record, r.numbers)
+		if kind == cell.Number {
+			r.numbered++
+		}
+		if kind == cell.Text || len(r.values) > len(r.Numeric) {
+			kind = r.kindOf(record, r.values)
+		}
+		misshapen := record.Flaw != dialect.NoFlaw || !r.Fits(&record.Row)
+		if misshapen {
+			r.misshapen++
+		}
+		if misshapen || kind == cell.Text {
+			r.bad++
 		}
 	}
+	r.NoGoodRecord = r.bad > 0 && r.bad == len(r.records)
+	r.SpansLines = find(r.rows, func(row *row) bool { return row.Lines > 1 && row.Flaw == dialect.NoFlaw }) >= 0
+	if first := &r.rows[0]; !r.HasHeader && !r.isLikeRecord(first) {
+		r.OddLine = first.line + 1
+	}
+	r.LongerThanHeader = r.HasHeader && len(r.records) > 0 &&
+		all(r.records, func(record *row) bool { return record.Count > len(r.Names) })
 }

@@ -4,6 +4,7 @@ package delimited
 import (
 	"keystat/internal/dialect"
 	"keystat/internal/format"
+	"keystat/internal/grid"
 	"keystat/internal/infer"
 	"keystat/internal/source"
 )
@@ -18,31 +19,38 @@ type Format struct{ infer.Options }
 func (Format) Recognize([]byte, bool) bool { return true }
 
 // Columns lists the columns of the header that holds most hints.
-func (f Format) Columns(file *source.File, hints []string) ([]format.Sample, error) {
-	head, whole, err := file.Peek(format.HeadBytes)
-	if err != nil {
-		return nil, err
-	}
-	return infer.Columns(head, whole, f.Options, hints), nil
+func (f Format) Columns(file *source.File, hints []string) (samples []format.Sample, err error) {
+	top := top{file: file}
+	err = top.examine(f.GivenSkip(), func(head []byte, whole bool) (err error) {
+		samples, err = infer.Columns(head, whole, f.Options, hints)
+		return err
+	})
+	return samples, err
 }
 
 // Open finds a file's layout, and drops the lines above its header or first record.
 func (f Format) Open(file *source.File, request format.Request) (format.Reader, error) {
-	if f.NoTop {
-		f.Skip, f.Header = 0, infer.Off
-	}
 	top := top{file: file}
 	found, err := top.findLayout(f.Options, request)
 	if err != nil {
 		return nil, err
 	}
-	layout := describe(&found, &f.Options, request.Fields)
+	layout := description{&found, &f.Options, &request}.layout()
 	layout.LinesAbove = top.lines
-	return format.NewTextReader(file, request, layout, &syntax{&found}), nil
+	return format.NewTextReader(file, request, layout, newSyntax(&found, request)), nil
 }
 
 // syntax is one file's layout, as a format.Syntax.
-type syntax struct{ *infer.Layout }
+type syntax struct {
+	*infer.Layout
+	usesGrid bool
+}
+
+func newSyntax(l *infer.Layout, request format.Request) *syntax {
+	// The grid leaves some rows to a later block, so it cannot keep their order.
+	usesGrid := !request.InOrder && grid.Supports(l.Dialect) && l.Fields >= max(l.Needed, 1)
+	return &syntax{l, usesGrid}
+}
 
 func (s *syntax) WholeRecords(text []byte) int { return s.WholeRows(text) }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"keystat/internal/block"
 	"keystat/internal/commalist"
 	"keystat/internal/dialect"
 	"keystat/internal/fault"
@@ -13,65 +12,137 @@ import (
 	"keystat/internal/infer"
 )
 
-// describe puts a layout into the terms that all formats share.
-func describe(l *infer.Layout, given *infer.Options, fields []block.Field) *format.Layout {
-	layout := &format.Layout{
-		Empty:   l.Empty,
-		Numbers: l.Numbers,
-		Labels:  labels(l),
-		Pinning: pinningFlags(l, fields),
-		Places:  l.Chosen,
+// description puts what was found into the terms that all formats share.
+type description struct {
+	*infer.Layout
+	given   *infer.Options
+	request *format.Request
+}
+
+func (d description) layout() *format.Layout {
+	layout := &format.Layout{Empty: d.Empty, Numbers: d.Numbers, Pinning: d.pinningFlags()}
+	if d.Empty {
+		return layout
 	}
-	if !l.Empty {
-		layout.Inferred = inferredFlags(l, given, fields)
+	layout.Labels = d.labels()
+	layout.Indivisible = d.SpansLines
+	layout.Inferred = d.inferredFlags()
+	layout.Notices = d.notices()
+	layout.Shown = d.shown()
+	layout.Places = d.Chosen
+	layout.Doubtful = d.NoGoodRecord
+	if d.HasHeader {
+		layout.Header = d.Names
 	}
-	if l.HasHeader {
-		layout.Header = l.Names
-	}
-	if l.OddLine > 0 {
+	if d.OddLine > 0 {
 		layout.Hint = "if this line is a header or a title, say --header or --skip N"
-		layout.HintLine = int64(max(given.Skip, 0) + l.OddLine)
+		layout.HintLine = int64(d.given.GivenSkip() + d.OddLine)
 	}
 	return layout
 }
 
-func labels(l *infer.Layout) []string {
-	labels := make([]string, len(l.Chosen))
-	for i, column := range l.Chosen {
-		labels[i] = "column " + strconv.Itoa(column+1)
-		if column < len(l.Names) {
-			labels[i] += " (" + fault.Excerpt(l.Names[column]) + ")"
-		}
+func (d description) labels() []string {
+	labels := make([]string, len(d.Chosen))
+	for i, column := range d.Chosen {
+		labels[i] = d.label(column)
 	}
 	return labels
 }
 
+func (d description) label(column int) string {
+	label := "column " + strconv.Itoa(column+1)
+	if column < len(d.Names) {
+		label += " (" + fault.Excerpt(d.Names[column]) + ")"
+	}
+	return label
+}
+
 // pinningFlags leave nothing to inference that the file's head has shown.
-func pinningFlags(l *infer.Layout, fields []block.Field) []string {
-	flags := []string{"--delimiter", dialect.SpellDelimiter(l.Delimiter), "--quotes", onOff(l.Quotes), "--skip", strconv.Itoa(l.Skip)}
-	switch {
-	case l.Empty:
+func (d description) pinningFlags() []string {
+	flags := []string{"--delimiter", dialect.SpellDelimiter(d.Delimiter), "--quotes", onOff(d.Quotes)}
+	if d.Backslash || d.given.Escape != 0 {
+		flags = append(flags, "--escape", escapeName(d.Backslash))
+	}
+	if d.Comment != "" {
+		flags = append(flags, "--comment", d.Comment)
+	}
+	flags = append(flags, "--skip", strconv.Itoa(d.given.GivenSkip()+d.Skip))
+	if d.Empty {
 		return flags
-	case l.HasHeader:
-		flags = append(flags, "--header")
-	default:
-		flags = append(flags, "--no-header")
 	}
-	if len(l.Names) > 0 {
-		flags = append(flags, "--columns", commalist.Join(l.Header()))
+	return slices.Concat(flags, d.headerFlags(), d.widthFlags(), d.markFlags(), d.soleColumnFlags())
+}
+
+func (d description) headerFlags() []string {
+	flags := []string{"--no-header"}
+	if d.HasHeader {
+		flags[0] = "--header"
 	}
+	if d.RowNames {
+		flags = append(flags, "--row-names")
+	}
+	if len(d.Names) > 0 {
+		flags = append(flags, "--columns", commalist.Join(d.Header()))
+	}
+	return flags
+}
+
+func (d description) widthFlags() []string {
 	switch {
-	case l.Ragged:
-		flags = append(flags, "--ragged")
-	case l.Least < l.Fields:
-		flags = append(flags, "--fields", fmt.Sprintf("%d-%d", l.Least, l.Fields))
-	default:
-		flags = append(flags, "--fields", strconv.Itoa(l.Fields))
+	case d.Ragged:
+		return []string{"--ragged"}
+	case d.Least < d.Fields:
+		return []string{"--fields", fmt.Sprintf("%d-%d", d.Least, d.Fields)}
 	}
-	if l.Numbers.Decimal != 0 {
-		flags = append(flags, "--decimal", markName(l.Numbers.Decimal), "--thousands", onOff(l.Numbers.Thousands))
+	return []string{"--fields", strconv.Itoa(d.Fields)}
+}
+
+func (d description) markFlags() []string {
+	if d.Numbers.Decimal == 0 {
+		return nil
 	}
-	return append(flags, soleColumnFlags(l, fields)...)
+	return []string{"--decimal", markName(d.Numbers.Decimal), "--thousands", onOff(d.Numbers.Thousands)}
+}
+
+func (d description) soleColumnFlags() []string {
+	if value := slices.IndexFunc(d.request.Fields, infer.IsDefaultValue); value >= 0 && d.Chosen[value] == 0 {
+		return []string{"--value", "1"}
+	}
+	return nil
+}
+
+// inferredFlags spell what was inferred and is not the default.
+func (d description) inferredFlags() (flags []string) {
+	add := func(inferred bool, words ...string) {
+		if inferred {
+			flags = append(flags, words...)
+		}
+	}
+	add(d.given.Delimiter == "" && d.Delimiter != "\t", "--delimiter", dialect.SpellDelimiter(d.Delimiter))
+	add(d.given.Quotes == 0 && d.Quotes != dialect.QuotedByDefault(d.Delimiter), "--quotes", onOff(d.Quotes))
+	add(d.given.Escape == 0 && d.Backslash, "--escape", escapeName(true))
+	add(d.Skip > 0, "--skip", strconv.Itoa(d.Skip))
+	add(d.given.Header == 0 && d.HasHeader, "--header")
+	add(!d.given.RowNames && d.RowNames, "--row-names")
+	add(d.showsMark() && (d.Numbers.Decimal == ',' || d.Numbers.Thousands), "--decimal", markName(d.Numbers.Decimal))
+	return append(flags, d.soleColumnFlags()...)
+}
+
+func (d description) showsMark() bool {
+	return d.request.Numbers.Decimal == 0 && d.Numbers.Decimal != 0
+}
+
+func (d description) shown() (settings []format.Setting) {
+	if d.showsMark() {
+		settings = append(settings, format.Setting{Flag: "--decimal", Value: markName(d.Numbers.Decimal)})
+	}
+	if d.QuotesBasis == infer.Shown {
+		settings = append(settings, format.Setting{Flag: "--quotes", Value: onOff(d.Quotes)})
+	}
+	if d.EscapeBasis == infer.Shown {
+		settings = append(settings, format.Setting{Flag: "--escape", Value: escapeName(d.Backslash)})
+	}
+	return settings
 }
 
 func onOff(on bool) string {
@@ -81,32 +152,16 @@ func onOff(on bool) string {
 	return "off"
 }
 
+func escapeName(backslash bool) string {
+	if backslash {
+		return "backslash"
+	}
+	return "none"
+}
+
 func markName(mark byte) string {
 	if mark == ',' {
 		return "comma"
 	}
 	return "point"
-}
-
-func soleColumnFlags(l *infer.Layout, fields []block.Field) []string {
-	value := slices.IndexFunc(fields, func(f block.Field) bool { return f.Default && f.Number == 2 })
-	if value >= 0 && l.Chosen[value] == 0 {
-		return []string{"--value", "1"}
-	}
-	return nil
-}
-
-// inferredFlags spell what was inferred and is not the default.
-func inferredFlags(l *infer.Layout, given *infer.Options, fields []block.Field) (flags []string) {
-	add := func(inferred bool, words ...string) {
-		if inferred {
-			flags = append(flags, words...)
-		}
-	}
-	add(given.Delimiter == "" && l.Delimiter != "\t", "--delimiter", dialect.SpellDelimiter(l.Delimiter))
-	add(given.Quotes == 0 && l.Quotes != dialect.QuotedByDefault(l.Delimiter), "--quotes", onOff(l.Quotes))
-	add(given.Skip == infer.Open && l.Skip > 0, "--skip", strconv.Itoa(l.Skip))
-	add(given.Header == 0 && l.HasHeader, "--header")
-	add(l.MarkInferred && (l.Numbers.Decimal == ',' || l.Numbers.Thousands), "--decimal", markName(l.Numbers.Decimal))
-	return append(flags, soleColumnFlags(l, fields)...)
 }

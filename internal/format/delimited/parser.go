@@ -1,81 +1,129 @@
 package delimited
 
 import (
-	"slices"
-
-	"keystat/internal/block"
 	"keystat/internal/dialect"
 	"keystat/internal/format"
-	"keystat/internal/slab"
+	"keystat/internal/grid"
 )
 
-// windowBytes is the text that makes one block, so that each pass over it stays in the cache.
-const windowBytes = 16 << 10
-
 // parser turns chunks into blocks. Each worker has its own.
+//
+// It gives two kinds of block: the regular rows of one window, as spans of the
+// chunk, and the other rows, as copies that the splitter has made.
 type parser struct {
 	*syntax
 	splitter dialect.Splitter
+	regular  regularRows
+	others   splitRows
+	places   interface{ place(row int) int } // those of the block last scanned
 
-	text   []byte
-	at     int
-	lines  int64
-	scan   format.Scan
-	places []int
-	copied []byte
+	text       []byte
+	at         int // the offset of the first row that has not been read
+	lines      int64
+	lastRecord int // the offset of the last so far, or -1
+	assumer    assumer
 }
 
 func (p *parser) prepare(s *syntax) {
 	p.syntax = s
 	p.splitter.Reset(s.Dialect, max(s.Needed, len(s.Names))+1)
-	p.scan.Columns = make([]block.Column, len(s.Chosen))
+	p.others.prepare(len(s.Chosen))
+	if s.usesGrid {
+		p.regular.prepare(&s.Table)
+	}
 }
 
-func (p *parser) Start(text []byte, _ any) { p.text, p.at, p.lines = text, 0, 0 }
+// Start implements format.Parser.
+func (p *parser) Start(text []byte, _ any) {
+	p.text, p.at, p.lines, p.lastRecord = text, 0, 0, -1
+	p.others.clear()
+	p.assumer.reset(p.Layout)
+}
 
+// Scan implements format.Parser.
 func (p *parser) Scan() *format.Scan {
-	if p.at == len(p.text) {
+	if p.places == &p.others {
+		p.others.clear()
+	}
+	p.places = nil
+	for p.at < len(p.text) && !p.others.isFull() {
+		end := min(p.at+grid.WindowBytes, len(p.text))
+		if !p.usesGrid {
+			p.splitUpTo(end)
+		} else if p.readWindow(end); p.regular.Rows() > 0 {
+			p.places = &p.regular
+			return p.withAssumptions(&p.regular.scan, p.regular.HasQuotes)
+		}
+	}
+	if p.others.isEmpty() {
 		return nil
 	}
-	s := &p.scan
-	s.Skipped, s.Bad, p.places, p.copied = 0, s.Bad[:0], p.places[:0], p.copied[:0]
-	for i := range s.Columns {
-		s.Columns[i].Spans = s.Columns[i].Spans[:0]
-	}
-	for end := min(p.at+windowBytes, len(p.text)); p.at < end; p.at += p.splitter.Size {
-		p.readRow(p.at)
-	}
-	p.copied = slices.Grow(p.copied, slab.Padding)
-	for i := range s.Columns {
-		s.Columns[i].Text = p.copied
-	}
-	s.Rows = len(p.places)
-	return s
+	p.places = &p.others
+	return p.withAssumptions(p.others.finish(), true)
 }
 
-func (p *parser) readRow(at int) {
+// readWindow reads the rows from p.at to about an offset.
+func (p *parser) readWindow(end int) {
+	start, regular := p.at, &p.regular
+	regular.start(p.text[start:end], start)
+	for {
+		offset := regular.ListRows()
+		p.at = start + offset
+		if offset > 0 && regular.CutsOff(offset) {
+			break // the next window starts with this row
+		}
+		p.at += p.splitRow(p.at)
+		if p.at >= end || !regular.SkipTo(p.at-start) {
+			p.splitUpTo(end)
+			break
+		}
+	}
+	for _, place := range regular.finish() {
+		p.splitRow(place)
+	}
+	if rows := regular.Rows(); rows > 0 {
+		p.lines += int64(rows)
+		p.lastRecord = max(p.lastRecord, regular.place(rows-1))
+	}
+}
+
+func (p *parser) splitUpTo(end int) {
+	for p.at < end {
+		p.at += p.splitRow(p.at)
+	}
+}
+
+// splitRow is the general path. It reads the row at an offset, and returns its size.
+func (p *parser) splitRow(at int) int {
+	row := p.split(at)
+	p.lines += int64(row.Lines)
+	if row.IsBlank() || p.IsHeader(row) {
+		p.others.scan.Skipped++
+		return row.Size
+	}
+	if flaw := p.Check(row); flaw != dialect.NoFlaw {
+		explain := func() error { return p.Explain(p.split(at), flaw) }
+		p.others.addBad(format.BadRecord{Place: at, Skippable: flaw.Skippable(row), Explain: explain})
+		return row.Size
+	}
+	p.others.add(row, p.Chosen, at)
+	p.lastRecord = max(p.lastRecord, at)
+	return row.Size
+}
+
+func (p *parser) split(at int) *dialect.Row {
 	p.splitter.Split(p.text[at:])
-	r := &p.splitter.Row
-	p.lines += int64(r.Lines)
-	if r.IsBlank() || p.IsHeader(r) {
-		p.scan.Skipped++
-		return
-	}
-	if flaw := p.Check(r); flaw != dialect.NoFlaw {
-		p.scan.Bad = append(p.scan.Bad, format.BadRecord{Place: at, Skippable: flaw.Skippable(r), Explain: func() error {
-			p.splitter.Split(p.text[at:])
-			return p.Explain(r, flaw)
-		}})
-		return
-	}
-	p.places = append(p.places, at)
-	for i, column := range p.Chosen {
-		start := len(p.copied)
-		p.copied = append(p.copied, r.Cells[column]...)
-		p.scan.Columns[i].Spans = append(p.scan.Columns[i].Spans, slab.Span{Start: uint32(start), End: uint32(len(p.copied))})
-	}
+	return &p.splitter.Row
 }
 
-func (p *parser) Place(row int) int { return p.places[row] }
+// Place implements format.Parser.
+func (p *parser) Place(row int) int { return p.places.place(row) }
 
-func (p *parser) End() format.PieceEnd { return format.PieceEnd{Lines: p.lines} }
+// End implements format.Parser.
+func (p *parser) End() format.PieceEnd {
+	end := format.PieceEnd{Lines: p.lines}
+	if p.lastRecord >= 0 {
+		end.Closing = new(totalNotice(p.split(p.lastRecord), p.Keys))
+	}
+	return end
+}

@@ -1,7 +1,6 @@
 package delimited
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -20,45 +19,60 @@ type top struct {
 	lines int64 // dropped so far
 }
 
-// findLayout drops the lines of --skip, infers the layout from what follows, and drops the titles too.
-func (t *top) findLayout(options infer.Options, request format.Request) (infer.Layout, error) {
-	given := int64(max(options.Skip, 0))
-	if err := t.dropLines(given); err != nil {
-		return infer.Layout{}, err
+// findLayout infers the layout from what follows the lines of --skip, and drops the titles too.
+func (t *top) findLayout(options infer.Options, request format.Request) (layout infer.Layout, err error) {
+	if err := t.dropGiven(options); err != nil {
+		return layout, err
 	}
-	if options.OneLine && t.lines > 0 && t.lines < given {
-		return infer.Layout{}, fault.Usage.Errorf("%s: the first split ends within the %d lines of --skip, "+
-			"and the next cannot know; use larger splits", t.file.Name, given)
-	}
-	layout, err := t.infer(options, request)
+	err = t.examine(0, func(head []byte, whole bool) (err error) {
+		layout, err = infer.Infer(head, whole, options, request)
+		if err == nil && layout.Empty && len(head) == longestHead {
+			return fault.Limit.Errorf("there is no record in the first %d MiB", format.MaxRecordBytes>>20)
+		}
+		return err
+	})
 	if err != nil {
 		return layout, err
 	}
-	return layout, t.dropLines(int64(layout.Skip))
+	return layout, t.dropLines(t.lines + int64(layout.Skip))
 }
 
-// infer looks at ever longer heads, until one holds enough records.
-func (t *top) infer(options infer.Options, request format.Request) (infer.Layout, error) {
+// dropGiven drops the lines of --skip.
+func (t *top) dropGiven(options infer.Options) error {
+	given := int64(options.GivenSkip())
+	if err := t.dropLines(given); err != nil {
+		return err
+	}
+	if options.OneLine && t.lines > 0 && t.lines < given {
+		return fault.Usage.Errorf("%s: the first split ends within the %d lines of --skip, "+
+			"and the next cannot know; use larger splits", t.file.Name, given)
+	}
+	return nil
+}
+
+// examine shows ever longer heads to a function, until one holds enough records.
+// They start below some lines, which stay unread. The function's error gets its position.
+func (t *top) examine(skip int, look func(head []byte, whole bool) error) error {
 	for size := format.HeadBytes; ; size = min(8*size, longestHead) {
 		head, whole, err := t.file.Peek(size)
 		if err != nil {
-			return infer.Layout{}, err
+			return err
 		}
-		layout, err := infer.Infer(head, whole || size == longestHead, options, request)
-		if errors.Is(err, infer.ErrShortSample) {
+		for i := 0; i < skip && len(head) > 0; i++ {
+			_, length := format.FirstLine(head)
+			head = head[length:]
+		}
+		err = look(head, whole || size == longestHead)
+		if errors.Is(err, infer.ErrShortHead) {
 			continue
 		}
 		if about, hasLine := errors.AsType[infer.LineError](err); hasLine {
-			return layout, fmt.Errorf("%s: %w", t.position(about.Line), err)
+			return fmt.Errorf("%s: %w", t.position(skip+about.Line), err)
 		}
 		if err != nil {
-			return layout, fmt.Errorf("%s: %w", t.file.Name, err)
+			return fmt.Errorf("%s: %w", t.file.Name, err)
 		}
-		if layout.Empty && !whole {
-			return layout, fault.Limit.Errorf("%s: there is no record in the first %d MiB",
-				t.file.Name, format.MaxRecordBytes>>20)
-		}
-		return layout, nil
+		return nil
 	}
 }
 
@@ -85,19 +99,10 @@ func (t *top) dropLines(goal int64) error {
 			size = min(8*size, longestHead)
 		}
 		for ; len(head) > 0 && t.lines < goal; t.lines++ {
-			length := lineSize(head)
+			_, length := format.FirstLine(head)
 			t.file.Discard(length)
 			head = head[length:]
 		}
 	}
 	return nil
-}
-
-// lineSize returns the size of the first line, with its end if it has one.
-func lineSize(text []byte) int {
-	end := bytes.IndexAny(text, "\r\n")
-	if end < 0 {
-		return len(text)
-	}
-	return end + format.LineEndSize(text[end:])
 }

@@ -1,0 +1,68 @@
+package delimited
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"keystat/internal/cell"
+	"keystat/internal/dialect"
+	"keystat/internal/fault"
+	"keystat/internal/infer"
+)
+
+// notices tell of readings that are allowed, but may not be what the user meant.
+func (d description) notices() (notices []string) {
+	if notice := d.defaultsNotice(); notice != "" {
+		notices = append(notices, notice)
+	}
+	if d.LongerThanHeader && !d.RowNames {
+		notices = append(notices, "every record is longer than the header; "+
+			"if each starts with a row name, as R writes, say --row-names")
+	}
+	if d.MayHaveHeader {
+		notices = append(notices, "the first line counts as a record; if it is a header, say --header")
+	}
+	return notices
+}
+
+// defaultsNotice names the columns that no flag chose, if the header offers others.
+func (d description) defaultsNotice() string {
+	if !d.HasHeader || d.NamedWidth() <= 2 {
+		return ""
+	}
+	var taken []string
+	advice := ""
+	for i, field := range d.request.Fields {
+		switch {
+		case infer.IsDefaultValue(field):
+			taken = append(taken, d.label(d.Chosen[i])+" is the value")
+			if d.request.CountAsked {
+				advice = "; count counts its values, and -s rows counts records"
+			}
+		case field.Default:
+			taken = append(taken, d.label(d.Chosen[i])+" is the key")
+		}
+	}
+	if len(taken) == 0 {
+		return ""
+	}
+	return "by default, " + strings.Join(taken, " and ") + advice
+}
+
+var totalKeys = []string{"Total", "Totals", "Total:", "Grand Total"}
+
+// totalNotice returns the notice for a last record that seems to sum up the others, or "".
+func totalNotice(last *dialect.Row, keys []int) string {
+	if len(keys) == 0 {
+		keys = []int{0}
+	}
+	for _, column := range keys {
+		key := last.Cell(column)
+		if slices.ContainsFunc(totalKeys, func(total string) bool { return cell.SameName(key, total) }) {
+			return fmt.Sprintf("the last record is %s, and counts like any other; --where can leave it out",
+				fault.Excerpt(key))
+		}
+	}
+	return ""
+}

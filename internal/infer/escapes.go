@@ -1,0 +1,31 @@
+package infer
+
+import "keystat/internal/dialect"
+
+// chooseEscapes takes backslashes for text, unless the head fits only if they are escapes.
+func (q *question) chooseEscapes(h head, d dialect.Dialect) *reading {
+	plain := q.chooseRowNames(h, d)
+	if !q.leavesOpen(q.Escape) || d.Delimiter == `\` {
+		return plain
+	}
+	plain.EscapeBasis = Assumed
+	if !h.holds('\\') {
+		return plain
+	}
+	d.Backslash = true
+	escaped := q.chooseRowNames(h, d)
+	switch {
+	case escaped.mends(plain):
+		escaped.EscapeBasis = Shown
+		return escaped
+	case escaped.misshapen > plain.misshapen:
+		plain.EscapeBasis = Shown
+	}
+	return plain
+}
+
+// mends reports whether a reading has fewer bad records than another, and all its quotes or all its widths right.
+func (r *reading) mends(other *reading) bool {
+	mendsQuotes := find(other.rows, hasQuoteFlaw) >= 0 && find(r.rows, hasQuoteFlaw) < 0
+	return mendsQuotes && r.misshapen <= other.misshapen || r.bad < other.bad && r.misshapen == 0
+}
