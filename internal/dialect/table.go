@@ -151,8 +151,24 @@ func (t *Table) isOtherHeader(r *Row) bool {
 		}
 		moved = moved || !cell.SameName(r.Cell(column), t.Names[column])
 	}
-	// A good record may hold a name by chance, but hardly all of them.
-	lacks := func(name string) bool { return !r.Holds(name) }
-	holdsText := func(column int) bool { return t.Numbers.KindOf(r.Cell(column)) == cell.Text }
-	return moved && (!t.Fits(r) || slices.ContainsFunc(t.Numeric, holdsText) || !slices.ContainsFunc(t.Header(), lacks))
+	// A good record may hold those names by chance.
+	holdsValue := func(column int) bool { return t.Numbers.KindOf(r.Cell(column)) != cell.Text }
+	holdsNoValue := len(t.Numeric) > 0 && !slices.ContainsFunc(t.Numeric, holdsValue)
+	return moved && (!t.Fits(r) || holdsNoValue || t.reordersNames(r))
+}
+
+// reordersNames reports whether a row holds all the names, and one in each named column.
+func (t *Table) reordersNames(r *Row) bool {
+	for column, name := range t.Names {
+		text := r.Cell(column)
+		if !cell.IsBlank([]byte(name)) && (!r.Holds(name) || cell.IsBlank(text) || !t.IsName(text)) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsName reports whether a text is one of the names, in any letter case.
+func (t *Table) IsName(text []byte) bool {
+	return slices.ContainsFunc(t.Names, func(name string) bool { return cell.SameName(text, name) })
 }

@@ -13,7 +13,7 @@ type rowStarts struct {
 
 const (
 	inBlankRow uint8 = 1 << iota
-	startsPrefix
+	decidesAlone // as a first byte, whatever follows
 )
 
 // blankRowBytes is all that a blank row can hold besides delimiters. See cell.Trim.
@@ -26,11 +26,13 @@ func (s *rowStarts) reset(d dialect.Dialect) {
 	}
 	s.first[d.Delimiter[0]] = inBlankRow
 	for b := range s.second {
-		s.second[b] = s.first[b] | startsPrefix
+		s.second[b] = s.first[b] | decidesAlone
 	}
-	s.first[format.ByteOrderMark[0]] |= startsPrefix
+	for _, b := range []byte{'\r', '\n', format.ByteOrderMark[0]} {
+		s.first[b] |= decidesAlone
+	}
 	if d.Comment != "" {
-		s.first[d.Comment[0]] |= startsPrefix
+		s.first[d.Comment[0]] |= decidesAlone
 	}
 }
 
@@ -39,7 +41,7 @@ func (s *rowStarts) isOdd(start uint16) bool { return s.first[byte(start)]&s.sec
 
 // needsSplitter takes the closer look at the row that text starts with.
 func (s *rowStarts) needsSplitter(text []byte) bool {
-	if len(text) == 0 || s.first[text[0]]&startsPrefix != 0 {
+	if len(text) == 0 || s.first[text[0]]&decidesAlone != 0 {
 		return true
 	}
 	for _, b := range text {

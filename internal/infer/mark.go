@@ -2,7 +2,6 @@ package infer
 
 import (
 	"bytes"
-	"unicode"
 
 	"keystat/internal/block"
 	"keystat/internal/cell"
@@ -38,7 +37,7 @@ func (r *reading) vote(c column, text []byte) {
 		return
 	}
 	if c.uses.Has(block.AsAmount) {
-		text = bytes.TrimFunc(text, isAroundFigure)
+		text = withoutCurrency(text)
 	}
 	for i, mark := range []byte(marks) {
 		other := cell.OtherMark(mark)
@@ -57,5 +56,9 @@ func (r *reading) vote(c column, text []byte) {
 	}
 }
 
-// isAroundFigure reports whether a character may be part of an amount's currency or sign.
-func isAroundFigure(r rune) bool { return !unicode.IsDigit(r) && r != '.' && r != ',' }
+func withoutCurrency(text []byte) []byte {
+	if digits, _, found := cell.CutAmount(text); found {
+		return digits
+	}
+	return text
+}

@@ -31,15 +31,14 @@ func (f *headerFilter) reset(t *dialect.Table) {
 		return
 	}
 	// A header in another order may have any name here. Among numbers, any text is worth a look.
-	if f.numeric = slices.Contains(t.Numeric, f.column); f.numeric {
+	f.numeric = slices.Contains(t.Numeric, f.column)
+	if f.numeric {
 		for b := range f.first {
 			f.last[b] = allFlags
 			if (b < '0' || b > '9') && b != '-' {
 				f.first[b] = allFlags
 			}
 		}
-		f.admit(t.Names[f.column], allFlags)
-		return
 	}
 	for i, name := range t.Names {
 		f.admit(name, 1<<(i%8))
@@ -108,9 +107,7 @@ func (f *headerFilter) mayBeName(text []byte) bool {
 	if bytes.Equal(text, f.harmless) {
 		return false
 	}
-	isText := func(name string) bool { return cell.SameName(text, name) }
-	if f.numeric && (isText(f.table.Names[f.column]) || f.table.Numbers.KindOf(text) == cell.Text) ||
-		!f.numeric && slices.ContainsFunc(f.table.Names, isText) {
+	if f.table.IsName(text) || f.numeric && f.table.Numbers.KindOf(text) == cell.Text {
 		return true
 	}
 	f.harmless = append(f.harmless[:0], text...)
