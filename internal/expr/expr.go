@@ -13,14 +13,12 @@ package expr
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
 	"keystat/internal/block"
-	"keystat/internal/cell"
 	"keystat/internal/expr/syntax"
 	"keystat/internal/fault"
 )
@@ -105,16 +103,3 @@ func SplitList(list string) []string { return syntax.SplitList(list) }
 
 // CutLabel cuts " as LABEL" from the end of an item. The label is empty if there is none.
 func CutLabel(item string) (text, label string) { return syntax.CutLabel(item) }
-
-// unknownFunction words the error for a name that no function has.
-func unknownFunction(name string, functions []Function) string {
-	var names []string
-	for _, function := range functions {
-		names = append(names, function.Name)
-	}
-	advice := "the functions are " + strings.Join(names, ", ")
-	if nearest := cell.Nearest(name, names); nearest != "" {
-		advice = fmt.Sprintf("did you mean %s?", nearest)
-	}
-	return fmt.Sprintf("no function is named %s; %s", fault.Excerpt(name), advice)
-}

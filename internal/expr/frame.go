@@ -74,6 +74,9 @@ func (f *frame) startBlock(b *block.Block) {
 	f.restamp(b.Rows)
 }
 
+// isDictionary reports whether the frame's vectors outlive a block, as those of a dictionary and of constants do.
+func (f *frame) isDictionary() bool { return f.dictionaries == nil }
+
 // row returns the index in a column of one of the frame's entries.
 func (f *frame) row(entry int) int {
 	if f.rows == nil {
@@ -117,7 +120,7 @@ func (f *frame) release(nodes []*node) {
 
 // dictionaryOf returns the frame in which to compute a node that depends on one coded column, or else nil.
 func (f *frame) dictionaryOf(n *node) *frame {
-	if f.dictionaries == nil || n.field < 0 || f.block.Columns[n.field].Codes == nil {
+	if f.isDictionary() || n.field < 0 || f.block.Columns[n.field].Codes == nil {
 		return nil
 	}
 	column, dictionary := &f.block.Columns[n.field], &f.dictionaries[n.field]

@@ -16,7 +16,7 @@ func loadTexts(v *vector) {
 		return
 	}
 	switch {
-	case f.dictionaries == nil || cap(column.Text)-len(column.Text) < slab.Padding:
+	case f.isDictionary() || cap(column.Text)-len(column.Text) < slab.Padding:
 		// A dictionary's vectors outlive the block, so they need a copy. So does a column without any text.
 		v.build(func(dst []byte, entry int) []byte { return append(dst, column.At(f.row(entry))...) })
 	case f.rows == nil:
@@ -69,9 +69,11 @@ func (v *vector) loadNumbers(column *block.Column, willChange bool) {
 	switch f := v.frame; {
 	case f.rows != nil:
 		v.numbers = column.Numbers.Pick(resize(&v.words, v.size), f.rows)
-	case f.dictionaries == nil || willChange:
+	case f.isDictionary():
 		v.copyNumbers(column.Numbers)
-		v.complete = f.dictionaries == nil && !willChange && v.numbers.CountMissing() == 0
+		v.complete = v.numbers.CountMissing() == 0
+	case willChange:
+		v.copyNumbers(column.Numbers)
 	default:
 		v.numbers = column.Numbers
 		v.numbers.Words = v.numbers.Words[:v.size]

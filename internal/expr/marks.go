@@ -30,10 +30,14 @@ func (w *markWatch) watchWords(f *frame, words []decimal.Word, texts *block.Text
 			w.watch(f.row(entry), texts.At(entry))
 		}
 	}
-	for ; entry < len(words) && !w.reported; entry++ {
+	if w.reported {
+		return
+	}
+	for ; entry < len(words); entry++ {
 		const fewest, most = 1000, 999_999 // thousandths
 		if word := &words[entry]; word.Exp == -3 && uint64(max(word.Coef, -word.Coef)-fewest) <= most-fewest {
-			if w.watch(f.row(entry), texts.At(entry)); w.assumed != nil && w.assumed.Row <= f.row(entry) {
+			w.watch(f.row(entry), texts.At(entry))
+			if w.assumed != nil && w.assumed.Row <= f.row(entry) {
 				return
 			}
 		}
@@ -42,7 +46,9 @@ func (w *markWatch) watchWords(f *frame, words []decimal.Word, texts *block.Text
 
 // watch looks at the text of a value that was read.
 func (w *markWatch) watch(row int, text []byte) {
-	if w.shown && w.reported || bytes.IndexByte(text, '.') < 0 {
+	point := bytes.IndexByte(text, '.')
+	mayGroup := point+3 < len(text) && text[point+3]-'0' <= 9
+	if point < 0 || w.shown && (w.reported || !mayGroup) {
 		return
 	}
 	text = cell.Trim(text)

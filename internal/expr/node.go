@@ -113,7 +113,7 @@ func (c *compiler) literal(t *syntax.Term) *node {
 	return c.intern(n)
 }
 
-// usedField is a field, and whether it is read for every record.
+// usedField is a field, and those of its uses that see every record.
 type usedField struct {
 	block.Field
 	unguarded block.Uses
@@ -124,11 +124,8 @@ func (c *compiler) column(t *syntax.Term, field block.Field, uses block.Uses) *n
 	identity := block.Field{Name: field.Name, Number: field.Number, FileName: field.FileName}
 	index, known := c.fieldIndexes[identity]
 	if !known {
-		index = len(c.fields)
-		identity.Default = field.Default
-		c.fields = append(c.fields, usedField{Field: identity})
-		identity.Default = false
-		c.fieldIndexes[identity] = index
+		index, field.Uses = len(c.fields), 0
+		c.fields, c.fieldIndexes[identity] = append(c.fields, usedField{Field: field}), index
 	}
 	c.fields[index].Uses |= uses
 	if !c.guarded {

@@ -1,12 +1,10 @@
 package expr
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"keystat/internal/cell"
 	"keystat/internal/decimal"
@@ -68,7 +66,10 @@ func (p problem) source() *node {
 // describe says what is wrong with a text, and what helps. IsValue says that --value chose its column.
 func (p problem) describe(text []byte, isValue bool) string {
 	var cause string
+	format, hasFormat := p.node.setting.(*timestamp.Format)
 	switch trimmed := cell.Trim(text); {
+	case hasFormat && p.isAnyOf(timestamp.ErrSyntax, timestamp.ErrNoSuchTime):
+		cause = fmt.Sprintf("%v, if it is read as %s", p.cause, fault.Excerpt(format.String()))
 	case p.isAnyOf(decimal.ErrDigits, decimal.ErrExponent):
 		cause = p.cause.Error() + ", which is the limit"
 	case p.isAnyOf(decimal.ErrSyntax, errNoAmount, duration.ErrSyntax, timestamp.ErrSyntax):
@@ -91,63 +92,4 @@ func (p problem) item() string {
 		return fault.Printable(item)
 	}
 	return "..."
-}
-
-// describeSyntax is describe for a text that is not what it is read as.
-func (p problem) describeSyntax(text []byte, isValue bool) string {
-	fromFile := p.node.field != noField && p.source().field != noField
-	if cause := describeMark(p.numberIn(text)); cause != "" && fromFile {
-		return cause
-	}
-	if bytes.IndexByte(text, 0) >= 0 {
-		return "is not plain text: an archive needs its extension (.gz, .zst, .bz2), " +
-			"UTF-16 its byte-order mark, and a workbook saving as CSV"
-	}
-	if format, hasFormat := strings.CutPrefix(p.node.name, "time "); hasFormat {
-		return fmt.Sprintf("is not a time in the format %s", fault.Excerpt(format))
-	}
-	if p.node.kind == timeKind {
-		if formats := timestamp.FormatsOf(text); len(formats) > 0 {
-			calls := cell.Resemblance{Function: "time", Formats: formats}.Calls(p.item())
-			return "needs a format to be read as a time; say " + calls
-		}
-	}
-	if resemblance, found := cell.Resembles(text); found {
-		return fmt.Sprintf("%v; it looks like %s, which %s reads", p.cause, resemblance.What, resemblance.Calls(p.item()))
-	}
-	switch {
-	case p.node.kind == timeKind && fromFile:
-		return fmt.Sprintf("%v; give its format, as in time(%s, '%%d/%%m/%%Y'), or mark it as missing with --na",
-			p.cause, p.item())
-	case isValue:
-		return p.cause.Error() + "; check --value, or mark it as missing with --na"
-	case fromFile:
-		return p.cause.Error() + "; leave it out with --where, or mark it as missing with --na"
-	}
-	return p.cause.Error()
-}
-
-// numberIn returns the part of a text that was read by the file's decimal mark, if any.
-func (p problem) numberIn(text []byte) []byte {
-	if p.isAnyOf(timestamp.ErrSyntax) {
-		return nil
-	}
-	if digits, _, found := cell.CutAmount(text); found && p.isAnyOf(errNoAmount) {
-		return digits
-	}
-	return text
-}
-
-// describeMark says which --decimal would read a text, if any would.
-func describeMark(text []byte) string {
-	point, comma := cell.ReadsWith(text, '.'), cell.ReadsWith(text, ',')
-	switch {
-	case point && comma:
-		return "is ambiguous: its mark may start the decimals or group thousands; say --decimal point or --decimal comma"
-	case point:
-		return "is not a number as this file is read; --decimal point would read it"
-	case comma:
-		return "is not a number as this file is read; --decimal comma would read it"
-	}
-	return ""
 }

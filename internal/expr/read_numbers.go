@@ -88,7 +88,7 @@ func (v *vector) read(general reader) {
 		words[entry] = decimal.Missing
 	}
 	v.dropMissingNumbers(numbers)
-	watched := numbers.Decimal == 0 && f.dictionaries != nil
+	watched := numbers.Decimal == 0 && !f.isDictionary()
 	if watched {
 		f.marks.watchWords(f, words, texts)
 	}

@@ -13,7 +13,7 @@ func FormatsOf(text []byte) (formats []string) {
 	}
 	clock := NewClock(nil)
 	for _, candidate := range commonFormats(text) {
-		if _, err := clock.ParseAs(text, &Format{candidate}); err == nil {
+		if _, err := clock.ParseAs(text, &Format{directives: candidate}); err == nil {
 			formats = append(formats, candidate)
 		}
 	}

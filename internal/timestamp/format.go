@@ -13,7 +13,12 @@ import (
 //
 // The libraries that do this turn 31 February into March, cut decimals short
 // and look zone names up on the machine, so the scanner does it instead.
-type Format struct{ directives string }
+type Format struct {
+	text       string
+	directives string // the text, with each shorthand such as %F spelled out
+}
+
+func (f *Format) String() string { return f.text }
 
 const readingDirectives = "YymbBhdejaAHkIlMSfpPzZs%"
 
@@ -39,7 +44,7 @@ func NewFormat(text string) (*Format, error) {
 			return nil, errors.New("the format gives a part of the time twice; %m is the month and %M the minute")
 		}
 	}
-	return &Format{expanded}, nil
+	return &Format{text, expanded}, nil
 }
 
 // listDirectives returns the letter of each directive in a format. Flags may stand before a letter.

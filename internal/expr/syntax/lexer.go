@@ -82,7 +82,9 @@ func adviceOnStray(character byte) string {
 	case '!':
 		return "say not, != or !~"
 	case '&', '|':
-		return "say and, or or"
+		return "say && or ||"
+	case '%':
+		return "the remainder of x by 10 is x - bucket(x, 10)"
 	}
 	return quotingAdvice
 }

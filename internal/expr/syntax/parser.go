@@ -60,10 +60,23 @@ func (p *parser) unexpected(wanted string) {
 	if found := p.next; found.at < len(p.text) {
 		message = fmt.Sprintf("%s stands where %s is needed", fault.Excerpt(p.text[found.at:found.end]), wanted)
 		if found.name != "" || found.sign == "/" {
-			message += "; " + quotingAdvice
+			message += "; " + adviceOnWord(found.name)
 		}
 	}
 	p.fail(&Error{p.next.at, message})
+}
+
+// adviceOnWord knows the operators that people bring from SQL.
+func adviceOnWord(word string) string {
+	switch strings.ToLower(word) {
+	case "is":
+		return "say missing(x), or not missing(x)"
+	case "like", "ilike", "contains":
+		return "say x ~ 'regexp'"
+	case "between":
+		return "say x >= 1 and x <= 2"
+	}
+	return quotingAdvice
 }
 
 func (p *parser) take(sign string) bool {
