@@ -13,7 +13,8 @@ type Set struct {
 	// slots is a hash table with linear probing, built at the first look-up. In
 	// the bits that address it, a slot holds an id plus one; in the others, those
 	// of the key's hash, which spares most collisions a look at the key.
-	slots []uint32
+	slots  []uint32
+	doubts []uint32
 }
 
 const (
@@ -28,7 +29,7 @@ func (s *Set) Capacity() int { return cap(s.keys) }
 
 // Resize makes room for n keys, which is more than before.
 func (s *Set) Resize(n int) {
-	s.keys, s.slots = slab.Resize(s.keys, n)[:len(s.keys)], nil
+	s.keys = slab.Resize(s.keys, n)[:len(s.keys)]
 }
 
 // Clear removes all keys, keeping the room for them.
@@ -37,26 +38,40 @@ func (s *Set) Clear() {
 }
 
 // Bytes returns the memory held, counting the slots even before they are built.
-func (s *Set) Bytes() int { return slab.Bytes(s.keys) + 4*s.slotCount() + s.blockBytes }
+func (s *Set) Bytes() int { return slab.Bytes(s.keys) + 4*s.slotsFor(cap(s.keys)) + s.blockBytes }
 
-// slotCount leaves at least half of the slots free.
-func (s *Set) slotCount() int { return 1 << bits.Len(uint(max(2*cap(s.keys)-1, 1))) }
+// slotsFor leaves three quarters of the slots free, or at least half of them once the room for keys runs out.
+func (s *Set) slotsFor(keys int) int {
+	return 1 << bits.Len(uint(max(min(4*keys, 2*cap(s.keys))-1, 1)))
+}
 
-func (s *Set) index() {
-	if n := s.slotCount(); cap(s.slots) == n {
-		s.slots = s.slots[:n]
+// index builds at least n slots.
+func (s *Set) index(n int) {
+	if cap(s.slots) >= n {
+		s.slots = s.slots[:cap(s.slots)]
 		clear(s.slots)
 	} else {
 		s.slots = slab.Resize[uint32](nil, n)
 	}
-	mask := uint32(len(s.slots) - 1)
-	for id := range s.keys {
-		hash := s.keys[id].hash()
+	var hashes, room [256]uint32
+	for first := 0; first < len(s.keys); first += len(hashes) {
+		some := hashes[:min(len(hashes), len(s.keys)-first)]
+		for i := range some {
+			some[i] = s.keys[first+i].hash()
+		}
+		s.prefetchSlots(room[:], some)
+		fillSlots(s.slots, some, uint32(first))
+	}
+}
+
+func fillSlots(slots, hashes []uint32, firstID uint32) {
+	mask := uint32(len(slots) - 1)
+	for i, hash := range hashes {
 		at := hash & mask
-		for s.slots[at] != 0 {
+		for slots[at] != 0 {
 			at = (at + 1) & mask
 		}
-		s.slots[at] = hash&^mask | uint32(id+1)
+		slots[at] = hash&^mask | (firstID + uint32(i) + 1)
 	}
 }
 
@@ -70,8 +85,8 @@ func (s *Set) AddNew(key []byte) (id uint32) {
 // IDs sets the id of each key in a batch, adding those that are absent. Each
 // step runs over the whole batch, so that its cache misses overlap.
 func (s *Set) IDs(ids []uint32, batch *Batch) {
-	if len(s.slots) == 0 {
-		s.index()
+	if wanted := s.slotsFor(len(s.keys) + batch.Len()); len(s.slots) < wanted {
+		s.index(wanted)
 	}
 	ids = ids[:len(batch.hashes)]
 	if len(s.keys) == 0 {
@@ -80,49 +95,58 @@ func (s *Set) IDs(ids []uint32, batch *Batch) {
 		}
 		return
 	}
-	if slab.Uncached(s.slots) {
-		mask := uint32(len(s.slots) - 1)
-		for i, hash := range batch.hashes {
-			ids[i] = hash & mask
-		}
-		slab.Prefetch(s.slots, ids)
-	}
+	s.prefetchSlots(ids, batch.hashes)
 	guessIDs(ids, batch.hashes, s.slots)
 	s.Prefetch(ids)
-	for i := 0; ; i++ {
-		i += confirm(ids[i:], batch.keys[i:], s.keys)
-		if i == len(ids) {
-			return
-		}
-		ids[i] = s.findOrAdd(batch, i)
+	s.doubts, _ = slab.Extend(s.doubts[:0], len(ids))
+	for _, i := range listDoubts(s.doubts, ids, batch.keys, s.keys) {
+		ids[i] = s.findOrAdd(batch, int(i))
 	}
 }
 
-// guessIDs finds the first id whose hash bits match, or else guesses 0.
+// prefetchSlots readies the first slot of each hash. It needs room for a number for each.
+func (s *Set) prefetchSlots(room, hashes []uint32) {
+	if !slab.Uncached(s.slots) {
+		return
+	}
+	mask := uint32(len(s.slots) - 1)
+	room = room[:len(hashes)]
+	for i, hash := range hashes {
+		room[i] = hash & mask
+	}
+	slab.Prefetch(s.slots, room)
+}
+
+// guessIDs takes the id in the first or second slot if its hash bits match, and else guesses 0.
+// It looks no further, so that it has no branch to mispredict.
 func guessIDs(ids, hashes, slots []uint32) {
 	mask := uint32(len(slots) - 1)
 	ids = ids[:len(hashes)]
 	for i, hash := range hashes {
-		at := hash & mask
-		slot := slots[at]
-		for slot^hash > mask && slot != 0 {
-			at = (at + 1) & mask
-			slot = slots[at]
-		}
-		ids[i] = max(slot&mask, 1) - 1
+		// With the right hash bits taken off, a match is less than any other slot. A free one wraps around.
+		tag := hash &^ mask
+		least := min(slots[hash&mask]^tag-1, slots[(hash+1)&mask]^tag-1)
+		matches := uint32((int64(least) - int64(mask)) >> 63)
+		ids[i] = least & matches
 	}
 }
 
-// confirm returns how many guesses are plainly right before one needs the general path.
-func confirm(ids []uint32, wanted, keys []packed) int {
+// listDoubts returns, in the room given, the indexes of the guesses that are not plainly right.
+func listDoubts(room, ids []uint32, wanted, keys []packed) []uint32 {
 	wanted = wanted[:len(ids)]
+	n := 0
 	for i, id := range ids {
 		have, want := &keys[id], &wanted[i]
-		if (have.a^want.a)|(have.b^want.b)|(have.c^want.c) != 0 || want.long() {
-			return i
+		differences := (have.a ^ want.a) | (have.b ^ want.b) | (have.c ^ want.c)
+		if want.long() {
+			differences = 1
+		}
+		room[n] = uint32(i)
+		if differences != 0 {
+			n++
 		}
 	}
-	return len(ids)
+	return room[:n]
 }
 
 func (s *Set) findOrAdd(batch *Batch, i int) uint32 {
