@@ -104,6 +104,9 @@ func (b *Batch) Partition(parts [][]uint32) {
 	}
 }
 
+// Part returns the one of some parts that Partition chooses for a key.
+func (b *Batch) Part(index uint32, parts int) int { return partOf(b.hashes[index], parts) }
+
 // Partition is the same as a Batch's.
 func (s *Set) Partition(parts [][]uint32) {
 	empty(parts)
@@ -113,7 +116,7 @@ func (s *Set) Partition(parts [][]uint32) {
 	}
 }
 
-// Part returns the one of some parts that Partition chooses for a key.
+// Part is the same as a Batch's.
 func (s *Set) Part(id uint32, parts int) int { return partOf(s.keys[id].hash(), parts) }
 
 func empty(parts [][]uint32) {

@@ -25,6 +25,10 @@ const (
 
 func (k *packed) long() bool { return byte(k.a) == longMark }
 
+func (k *packed) shortLen() int {
+	return (bits.Len64(k.a)+7)>>3 + (bits.Len64(k.b)+7)>>3 + (bits.Len64(k.c)+7)>>3
+}
+
 // The seeds differ for each process, so that no input is slow on every run.
 var (
 	longSeed = maphash.MakeSeed()
@@ -72,8 +76,14 @@ func (l *List) Len() int { return len(l.keys) }
 
 // AppendKey adds the bytes of a key to dst.
 func (l *List) AppendKey(dst []byte, id uint32) []byte {
-	var buffer Buffer
-	return append(dst, l.View(&buffer, id)...)
+	k := &l.keys[id]
+	if k.long() {
+		return append(dst, l.longBytes(k)...)
+	}
+	end := len(dst) + k.shortLen()
+	dst = binary.LittleEndian.AppendUint64(dst, k.a)
+	dst = binary.LittleEndian.AppendUint64(dst, k.b)
+	return binary.LittleEndian.AppendUint64(dst, k.c)[:end]
 }
 
 // Buffer is room for a short key.
@@ -88,7 +98,7 @@ func (l *List) View(buffer *Buffer, id uint32) []byte {
 	binary.LittleEndian.PutUint64(buffer[0:], k.a)
 	binary.LittleEndian.PutUint64(buffer[8:], k.b)
 	binary.LittleEndian.PutUint64(buffer[16:], k.c)
-	return buffer[:(bits.Len64(k.a)+7)/8+(bits.Len64(k.b)+7)/8+(bits.Len64(k.c)+7)/8]
+	return buffer[:k.shortLen()]
 }
 
 // Prefetch readies the keys that are about to be used.

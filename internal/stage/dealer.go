@@ -24,6 +24,7 @@ type dealer struct {
 	pending   []batch.Batch // by shard
 	byShard   [][]uint32
 	selection keyset.Selection
+	overflow  *bucketWriter // nil if records cannot bypass the shards
 }
 
 func newDealer(shared *shards) dealer {
@@ -35,6 +36,11 @@ func (d *dealer) deal(records *batch.Batch) error {
 	keys := &records.Keys
 	if records.Codes != nil {
 		keys = d.selection.Of(&keys.List, records.Codes)
+	}
+	if d.overflow != nil && d.shared.bypass.Load() > 0 {
+		d.shared.bypass.Add(-int64(keys.Len()))
+		d.shared.spilled.Add(uint64(keys.Len()))
+		return d.overflow.addRecords(keys, records)
 	}
 	keys.Partition(d.byShard)
 	for shard, indexes := range d.byShard {
@@ -72,7 +78,10 @@ func (d *dealer) finish() error {
 			return err
 		}
 	}
-	return nil
+	if d.overflow == nil {
+		return nil
+	}
+	return d.overflow.flush()
 }
 
 // appendValues adds all but the keys of the records at some indexes.

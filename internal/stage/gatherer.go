@@ -18,13 +18,16 @@ const (
 	retryAfter = 200
 )
 
-// gather reads all input into shards. Those that are full spill to a function.
-func gather(feed Feed, specs []summary.Spec, workers, budget int, write func(*table) error) (*shards, error) {
+// gather reads all input into shards. What does not fit goes to the overflow.
+func gather(feed Feed, specs []summary.Spec, workers, budget int, spill overflow) (*shards, error) {
 	privateBytes := min(budget/8/workers, maxPrivateBytes)
-	shared := newShards(specs, workers, budget-workers*privateBytes, write)
+	shared := newShards(specs, workers, budget-workers*privateBytes, spill)
 	gatherers, sinks := make([]*gatherer, workers), make([]Sink, workers)
 	for i := range workers {
 		gatherers[i] = newGatherer(shared, newTable(specs, privateBytes))
+		if spill.newRecordWriter != nil {
+			gatherers[i].dealer.overflow = spill.newRecordWriter(workers)
+		}
 		sinks[i] = gatherers[i]
 	}
 	if err := feed(sinks); err != nil {

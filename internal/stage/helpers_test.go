@@ -55,7 +55,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func appendNumber(to *decimal.Values, text string) {
+func parseInto(to *decimal.Values, text string) {
 	number, err := decimal.Parse([]byte(text), '.')
 	to.Append(number, err == nil)
 }
@@ -81,7 +81,7 @@ func (j job) batches(records []record) (all []*batch.Batch) {
 				b.Keys.Append([]byte(r.key))
 			}
 			j.appendValue(&b.Columns[0], r.value)
-			appendNumber(&b.Weights, r.weight)
+			parseInto(&b.Weights, r.weight)
 		}
 		all = append(all, &b)
 	}
@@ -90,7 +90,7 @@ func (j job) batches(records []record) (all []*batch.Batch) {
 
 func (j job) appendValue(to *batch.Column, value string) {
 	if j.Shape.Columns[0].Reading != batch.Texts {
-		appendNumber(&to.Numbers, value)
+		parseInto(&to.Numbers, value)
 		return
 	}
 	start := len(to.Texts.Text)

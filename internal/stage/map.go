@@ -27,7 +27,8 @@ func Map(feed Feed, out io.Writer, o MapOptions) (partials uint64, err error) {
 	}
 	writer := &PartialOutput{Out: out} // for its lock, since shards spill side by side
 	workers, budget := affordable(o.Threads, o.Memory)
-	shared, err := gather(feed, o.Shape.Columns, workers, budget, func(t *table) error { return writeUnsorted(t, writer) })
+	spill := overflow{writeGroups: func(t *table) error { return writeUnsorted(t, writer) }}
+	shared, err := gather(feed, o.Shape.Columns, workers, budget, spill)
 	if err != nil {
 		return 0, err
 	}

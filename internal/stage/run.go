@@ -17,8 +17,8 @@ func Run(feed Feed, out io.Writer, o MapOptions, form report.Options) (Counts, e
 	defer file.close()
 	specs := o.Shape.Columns
 	workers, budget := affordable(o.Threads, o.Memory)
-	spilled := &buckets{scratch: &file}
-	shared, err := gather(feed, specs, workers, budget, spilled.add)
+	spilled := &buckets{scratch: &file, specs: specs}
+	shared, err := gather(feed, specs, workers, budget, overflow{spilled.addGroups, spilled.newRecordWriter})
 	if err != nil {
 		return Counts{}, err
 	}
@@ -28,7 +28,7 @@ func Run(feed Feed, out io.Writer, o MapOptions, form report.Options) (Counts, e
 		spare = budget - int(shared.bytes.Load())
 		groups, err = sortedGroups(shared.tables(), workers)
 	} else if err = shared.spillAll(workers); err == nil {
-		groups, err = sortedSpills(spilled, specs, workers, budget)
+		groups, err = sortedSpills(spilled, workers, budget)
 	}
 	if err != nil {
 		return Counts{}, err
@@ -39,15 +39,15 @@ func Run(feed Feed, out io.Writer, o MapOptions, form report.Options) (Counts, e
 }
 
 // sortedSpills returns each key's group once. Reading them takes half of the memory.
-func sortedSpills(spilled *buckets, specs []summary.Spec, workers, memory int) (sequence[report.Group], error) {
+func sortedSpills(spilled *buckets, workers, memory int) (sequence[report.Group], error) {
 	sorted := &runs{scratch: spilled.scratch, rewrite: func(merged sequence[pair], into *run) error {
-		return storeGroups(joinGroups(merged, specs), into)
+		return storeGroups(joinGroups(merged, spilled.specs), into)
 	}}
-	if err := spilled.sort(sorted, specs, workers, memory); err != nil {
+	if err := spilled.sort(sorted, workers, memory); err != nil {
 		return sequence[report.Group]{}, err
 	}
 	merged, err := sorted.merged(workers, memory/2)
-	return joinGroups(merged, specs), err
+	return joinGroups(merged, spilled.specs), err
 }
 
 // joinGroups merges the summaries of the pairs that have equal keys.

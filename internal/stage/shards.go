@@ -17,24 +17,35 @@ type shards struct {
 	bytes atomic.Int64
 	limit int
 
-	// write takes the groups of a shard that spills. Calls may run in parallel.
-	write   func(*table) error
-	spilled atomic.Uint64 // groups
+	overflow overflow
+	spilled  atomic.Uint64 // groups and records
+	// bypass is the number of records that had better go straight to the overflow, since keys seldom recur
+	// before they spill.
+	bypass atomic.Int64
 	// Each of these is held by the one worker that may make copies of huge keys, on their way in or out.
 	hugeIn, hugeOut sync.Mutex
+}
+
+// overflow takes what the shards cannot hold.
+type overflow struct {
+	// writeGroups takes a shard that spills. Calls may run in parallel.
+	writeGroups func(*table) error
+	// newRecordWriter is nil if records cannot be taken as they are.
+	newRecordWriter func(workers int) *bucketWriter
 }
 
 type shard struct {
 	sync.Mutex
 	*table
+	updates int          // of its groups
 	counted int          // its part of shards.bytes
 	load    atomic.Int64 // the same, but 0 if it is empty; it may be read without the lock
 	_       cpu.CacheLinePad
 }
 
-func newShards(specs []summary.Spec, workers, limit int, write func(*table) error) *shards {
+func newShards(specs []summary.Spec, workers, limit int, spill overflow) *shards {
 	const perWorker, most = 4, 128
-	s := &shards{all: make([]shard, min(perWorker*workers, most)), limit: limit, write: write}
+	s := &shards{all: make([]shard, min(perWorker*workers, most)), limit: limit, overflow: spill}
 	for i := range s.all {
 		s.all[i].table = newTable(specs, limit/len(s.all))
 	}
@@ -47,6 +58,7 @@ func (s *shards) update(locked *shard, keys *keyset.Batch, change func(ids []uin
 		err = s.spill(locked)
 	}
 	if err == nil {
+		locked.updates += keys.Len()
 		err = change(locked.idsOf(keys))
 	}
 	s.count(locked)
@@ -90,10 +102,15 @@ func (s *shards) spill(locked *shard) error {
 		s.hugeOut.Lock()
 		defer s.hugeOut.Unlock()
 	}
-	if err := s.write(locked.table); err != nil {
+	if err := s.overflow.writeGroups(locked.table); err != nil {
 		return err
 	}
 	s.spilled.Add(uint64(locked.len()))
+	const worthwhileUpdates, retryAfter = 2, 8
+	if locked.updates < worthwhileUpdates*locked.len() {
+		s.bypass.Store(int64(retryAfter * locked.updates * len(s.all)))
+	}
+	locked.updates = 0
 	locked.clear()
 	s.count(locked)
 	return nil
@@ -117,7 +134,7 @@ func (s *shards) tables() []*table {
 	return tables
 }
 
-// groups returns the number of groups that were spilled or are still held.
+// groups returns the number of groups and records that were spilled, and of groups that are still held.
 func (s *shards) groups() uint64 {
 	total := s.spilled.Load()
 	for _, t := range s.tables() {
