@@ -75,7 +75,7 @@ type bucketWriter struct {
 
 // newRecordWriter returns the writer for one of some workers.
 func (b *buckets) newRecordWriter(workers int) *bucketWriter {
-	const allBytes, least = 4 << 20, 4 << 10
+	const allBytes, least = 2 << 20, 4 << 10
 	return &bucketWriter{buckets: b, kind: recordBlock, blockBytes: max(allBytes/workers/bucketCount, least)}
 }
 
