@@ -62,14 +62,11 @@ type List struct {
 // Longest returns a length that no key exceeds.
 func (l *List) Longest() int { return max(l.longest, inlineBytes) }
 
-// UsedBytes returns the memory held, without the room for more keys.
-func (l *List) UsedBytes() int { return inlineBytes*len(l.keys) + l.blockBytes }
+// HeldBytes returns the memory held.
+func (l *List) HeldBytes() int { return slab.Bytes(l.keys) + l.blockBytes }
 
 // Add adds a key.
-func (l *List) Add(key []byte) { l.keys = append(l.keys, l.pack(key)) }
-
-// Clear removes all keys, keeping the room for them.
-func (l *List) Clear() { *l = List{keys: l.keys[:0]} }
+func (l *List) Add(key []byte) { l.keys = slab.Append(l.keys, l.pack(key)) }
 
 // Len returns the number of keys.
 func (l *List) Len() int { return len(l.keys) }

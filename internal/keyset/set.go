@@ -38,7 +38,7 @@ func (s *Set) Clear() {
 }
 
 // Bytes returns the memory held, counting the slots even before they are built.
-func (s *Set) Bytes() int { return slab.Bytes(s.keys) + 4*s.slotsFor(cap(s.keys)) + s.blockBytes }
+func (s *Set) Bytes() int { return s.HeldBytes() + 4*s.slotsFor(cap(s.keys)) }
 
 // slotsFor leaves three quarters of the slots free, or at least half of them once the room for keys runs out.
 func (s *Set) slotsFor(keys int) int {

@@ -17,6 +17,14 @@ func Resize[T any](old []T, n int) []T {
 	return fresh
 }
 
+// Append is append for an array that may grow large. It doubles, where append would copy it many more times.
+func Append[T any](array []T, element T) []T {
+	if len(array) == cap(array) {
+		array = Resize(array, 2*len(array)+1)[:len(array)]
+	}
+	return append(array, element)
+}
+
 // Extend lengthens an array by n elements, which the caller must set, and also returns just those.
 func Extend[T any](array []T, n int) (whole, added []T) {
 	whole = slices.Grow(array, n)[:len(array)+n]

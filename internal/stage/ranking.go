@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"errors"
 
-	"golang.org/x/sys/cpu"
-
-	"keystat/internal/keyset"
 	"keystat/internal/report"
 )
 
@@ -17,16 +14,6 @@ type ranking struct {
 	memory  int
 	piles   []pile
 	spilled runs
-}
-
-// pile is one worker's rows.
-type pile struct {
-	ranks keyset.List
-	rows  []byte
-	ends  []int
-	// cutoff, unless it is nil, is a rank at or before which there are rows enough for the top.
-	cutoff []byte
-	_      cpu.CacheLinePad
 }
 
 func newRanking(file *scratch, workers, top int) *ranking {
@@ -50,19 +37,17 @@ func (r *ranking) add(worker int, rank, row []byte) error {
 	const fewRows = 1024
 	p := &r.piles[worker]
 	p.add(rank, row)
-	// Arrays that grow leave garbage, which is why half of the memory counts as full.
-	full := p.bytes() > r.memory/len(r.piles)/2
 	if extra := p.ranks.Len() - r.top; r.top != report.AllRows && extra > 0 && extra >= max(r.top, fewRows) {
 		return p.keepFirst(r.top)
 	}
-	if full {
+	if p.bytes() > r.memory/len(r.piles) {
 		return r.spill(p)
 	}
 	return nil
 }
 
 func (r *ranking) spill(p *pile) error {
-	defer p.clear()
+	defer func() { *p = pile{cutoff: p.cutoff} }()
 	return r.spilled.add(func(into *run) error {
 		return storePairs(firstOf(sortPiles([]*pile{p}, 1), r.top), into)
 	})
@@ -84,64 +69,6 @@ func (r *ranking) sorted() (sequence[pair], error) {
 	r.piles = nil
 	merged, err := r.spilled.merged(workers, r.memory)
 	return firstOf(merged, r.top), err
-}
-
-func (p *pile) add(rank, row []byte) {
-	p.ranks.Add(rank)
-	p.rows = append(p.rows, row...)
-	p.ends = append(p.ends, len(p.rows))
-}
-
-func (p *pile) row(id uint32) []byte {
-	if id == 0 {
-		return p.rows[:p.ends[0]]
-	}
-	return p.rows[p.ends[id-1]:p.ends[id]]
-}
-
-func (p *pile) bytes() int {
-	const perRow = keyset.OrderBytes + 8
-	return p.ranks.UsedBytes() + len(p.rows) + perRow*len(p.ends)
-}
-
-func (p *pile) clear() {
-	p.ranks.Clear()
-	p.rows, p.ends = p.rows[:0], p.ends[:0]
-}
-
-// keepFirst drops all rows but the first n, of which there is at least one.
-func (p *pile) keepFirst(n int) error {
-	var kept pile
-	err := firstOf(sortPiles([]*pile{p}, 1), n).read(0, 0, func(row *pair) error {
-		kept.add(row.key, row.data)
-		return nil
-	})
-	kept.cutoff = kept.ranks.AppendKey(nil, uint32(n-1))
-	*p = kept
-	return err
-}
-
-func sortPiles(piles []*pile, workers int) sequence[pair] {
-	lists := make([]*keyset.List, len(piles))
-	for i, p := range piles {
-		lists[i] = &p.ranks
-	}
-	sorted := sortedRefs(lists, workers)
-	read := func(worker, r int, visit func(*pair) error) error {
-		var buffer keyset.Buffer
-		var row pair
-		return sorted.read(worker, r, func(refs *[]keyset.Ref) error {
-			for _, ref := range *refs {
-				p := piles[ref.List]
-				row = pair{p.ranks.View(&buffer, ref.ID), p.row(ref.ID)}
-				if err := visit(&row); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return sequence[pair]{ranges: sorted.ranges, workers: sorted.workers, read: read}
 }
 
 var errEnough = errors.New("no more rows are wanted")
