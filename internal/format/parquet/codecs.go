@@ -48,12 +48,12 @@ func (d *decompressor) decompress(codec spec.CompressionCodec, dst, src []byte) 
 	return guard("a page", func() error { return decode(dst, src) })
 }
 
-func decodeSnappy(dst, src []byte) error {
+func decodeSnappyPortable(dst, src []byte) error {
 	size, err := snappy.DecodedLen(src)
 	if err != nil || size != len(dst) {
 		return errWrongSize
 	}
-	_, err = snappy.Decode(dst, src)
+	_, err = snappy.DecodeStrict(dst, src)
 	return err
 }
 

@@ -21,6 +21,10 @@ func (r *reader) choose(request format.Request) error {
 		Indivisible: true,
 		Header:      r.names(),
 	}
+	if r.bytes.Size() == 0 {
+		r.layout.Empty = true
+		return nil
+	}
 	var defaults []string
 	for _, field := range request.Fields {
 		place, err := r.find(field)

@@ -46,8 +46,8 @@ func (double) convert(words []decimal.Word, from values) bool {
 	}
 }
 
-// scaleDoubles is the fast path. It returns how many values it converted before one failed.
-func scaleDoubles(words []decimal.Word, data []byte, decimals int32) int {
+// scalePortable is the fast path. It returns how many values it converted before one failed.
+func scalePortable(words []decimal.Word, data []byte, decimals int32) int {
 	power := math.Pow10(int(decimals))
 	for i := range words {
 		x := doubleOf(data[8*i : 8*i+8])
@@ -90,7 +90,7 @@ func (single) convert(words []decimal.Word, from values) bool {
 	}
 }
 
-// scaleSingles is scaleDoubles for 32 bits.
+// scaleSingles is scalePortable for 32 bits.
 func scaleSingles(words []decimal.Word, data []byte, decimals int32) int {
 	power := math.Pow10(int(decimals))
 	for i := range words {

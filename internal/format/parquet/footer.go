@@ -60,6 +60,9 @@ func openTable(file *source.File) (*table, error) {
 		return nil, err
 	}
 	t := &table{name: file.Name, bytes: whole}
+	if whole.Size() == 0 {
+		return t, nil // Hive leaves such a file for a bucket without rows.
+	}
 	if err := t.readFooter(); err != nil {
 		return nil, t.failure(err)
 	}
@@ -72,11 +75,7 @@ func (t *table) readFooter() error {
 		return err
 	}
 	var f footer
-	err = guard("the footer", func() error {
-		_, err := decodeThrift(encoded, &f)
-		return err
-	})
-	if err != nil {
+	if _, err := decodeThrift("the footer", encoded, &f); err != nil {
 		return err
 	}
 	if t.schema, err = newSchema(&f); err != nil {
@@ -149,11 +148,4 @@ func (t *table) checkGroups(totalRows int64) error {
 		return damaged("it should have %d rows, but its row groups have %d", totalRows, rows)
 	}
 	return nil
-}
-
-// decodeThrift fills a structure from the start of some bytes, and returns how many it took.
-func decodeThrift(encoded []byte, structure any) (int, error) {
-	in := new(thrift.CompactProtocol).NewReaderFromBytes(encoded)
-	err := thrift.NewDecoder(in).Decode(structure)
-	return in.BytesRead(), err
 }

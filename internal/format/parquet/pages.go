@@ -100,11 +100,7 @@ func (r *pageReader) readHeader() (*spec.PageHeader, error) {
 			return nil, err
 		}
 		var header spec.PageHeader
-		var size int
-		err := guard("a page's header", func() (err error) {
-			size, err = decodeThrift(r.unused, &header)
-			return err
-		})
+		size, err := decodeThrift("a page's header", r.unused, &header)
 		if err == nil {
 			r.unused = r.unused[size:]
 			return &header, nil

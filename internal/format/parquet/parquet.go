@@ -5,8 +5,8 @@
 // A value is what a page stores for a row that is not null, as the bytes of the PLAIN encoding.
 // A row's level counts how many optional columns on its leaf's path are present.
 //
-// The page headers, the bit unpacking and the rarer encodings are parquet-go's. Its root package is
-// left out, since that would add milliseconds to the start of every process.
+// Thrift, bit unpacking and the delta encodings come from parquet-go. Its page reader is left out: it decodes
+// a whole page where a block's worth stays in the cache, and importing it slows the start of every process.
 package parquet
 
 import (

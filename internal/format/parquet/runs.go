@@ -3,7 +3,6 @@ package parquet
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/parquet-go/bitpack"
 	"github.com/parquet-go/bitpack/unsafecast"
@@ -70,7 +69,7 @@ func (r *runReader) read(numbers []uint32, limit uint32) error {
 			}
 		}
 	}
-	if len(numbers) > 0 && slices.Max(numbers) >= limit {
+	if len(numbers) > 0 && greatest(numbers) >= limit {
 		return errOutOfRange
 	}
 	return nil

@@ -108,7 +108,9 @@ func splitInt96(value []byte) (seconds, nanos int64) {
 	const julian1970 = 2440588
 	nanos = signed(value[:8])
 	days := signed(value[8:]) - julian1970
-	return days*secondsPerDay + nanos/1e9, nanos % 1e9
+	// Spark lets the microseconds overflow as it writes a far future, and this overflow undoes that.
+	micros := days*secondsPerDay*1e6 + nanos/1e3
+	return micros / 1e6, micros%1e6*1e3 + nanos%1e3
 }
 
 func (t int96) spell(dst, value []byte) []byte {
