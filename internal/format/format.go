@@ -30,6 +30,11 @@ type Format interface {
 	Open(file *source.File, request Request) (Reader, error)
 }
 
+// Namer is a format that can list its columns' names at far less cost than with samples.
+type Namer interface {
+	Names(file *source.File) ([]string, error)
+}
+
 // Sample is a column's name, which is empty if it has only a number, and one of its values.
 type Sample struct{ Name, Value string }
 

@@ -39,6 +39,15 @@ func (Format) Recognize(head []byte, _ bool) bool {
 	return bytes.HasPrefix(after, []byte{firstThriftField}) || bytes.IndexByte(after, 0) >= 0
 }
 
+// Names lists the leaves that can be read, and reads no page.
+func (Format) Names(file *source.File) ([]string, error) {
+	t, err := openTable(file)
+	if err != nil {
+		return nil, err
+	}
+	return t.names(), nil
+}
+
 // Columns lists the leaves that can be read, each with an early value.
 func (Format) Columns(file *source.File, _ []string) ([]format.Sample, error) {
 	t, err := openTable(file)
