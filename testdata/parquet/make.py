@@ -47,7 +47,7 @@ def arrow_table() -> pa.Table:
 
     return pa.table({
         "word": column([f"word {row // 2}" for row in rows], pa.string()),
-        "half": column([row / 10 - 1 for row in rows], pa.float32()).cast(pa.float16()),
+        "half": column([row / 20 - 1 for row in rows], pa.float32()).cast(pa.float16()),
         "split": column([row / 8 for row in rows], pa.float64()),
         "time": column([start + datetime.timedelta(seconds=row * 1e4 + 0.5) for row in rows], pa.timestamp("us")),
         "money": column([decimal.Decimal(row - 20) / 4 for row in rows], pa.decimal128(5, 2)),
