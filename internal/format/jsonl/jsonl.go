@@ -31,7 +31,7 @@ func (f Format) Open(file *source.File, request format.Request) (format.Reader, 
 		return nil, err
 	}
 	names, slots := perline.Slots(request.Fields)
-	numberKind := perline.Verbatim
+	numberKind := perline.Plain
 	if layout.Numbers.Mark() != '.' {
 		numberKind = perline.Literal
 	}
@@ -70,6 +70,9 @@ func (c *cutter) Start(text *perline.Text, _ any) { c.text, c.lessons = text, le
 
 func (c *cutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
 	c.slots = slots
+	for i := range slots {
+		slots[i].Kind = perline.Absent
+	}
 	if end, matched := c.match(at); matched {
 		return end, nil
 	}

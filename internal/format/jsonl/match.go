@@ -2,11 +2,8 @@ package jsonl
 
 import "keystat/internal/format/perline"
 
-// match is the fast twin of walk, for a line that fits the skeleton. It gives up on any other.
-func (w *walker) match(at uint32) (end uint32, matched bool) {
-	for i := range w.slots {
-		w.slots[i].Kind = perline.Absent
-	}
+// matchWords is the portable twin of matchVectors. It also takes the exponents and \u escapes that those leave to it.
+func (w *walker) matchWords(at uint32) (end uint32, matched bool) {
 	text := w.text
 	for b := w.skeleton.root.bones; b != nil; {
 		if !b.startsAt(text, at) || len(b.tail) > 0 && !b.continuesAt(text, at) {
@@ -42,8 +39,8 @@ func (w *walker) match(at uint32) (end uint32, matched bool) {
 
 // startsAt reports whether the bone's head stands at an offset.
 func (b *bone) startsAt(text *perline.Text, at uint32) bool {
-	first := (text.Words.At(at) ^ b.head[0].bytes) & b.head[0].mask
-	second := (text.Words.At(at+8) ^ b.head[1].bytes) & b.head[1].mask
+	first := (text.Words.At(at) ^ b.head[0]) & b.headMask[0]
+	second := (text.Words.At(at+8) ^ b.head[1]) & b.headMask[1]
 	return first|second == 0
 }
 

@@ -140,12 +140,35 @@ func TestLinesAndTheirDamagedCopiesAgreeWithEncodingJSON(t *testing.T) {
 	})
 }
 
+// The fast paths check scalars in their own ways, so each byte of some is changed, at lengths around a vector's.
+func TestEachScalarAgreesWithEncodingJSON(t *testing.T) {
+	scalars := []string{"true", "false", "null", "0", "-0.5", "10e+5", `"\u00e9\\\""`}
+	for size := 29; size <= 34; size++ {
+		run := strings.Repeat("1", size)
+		scalars = append(scalars, run, run+".5", "-0."+run, `"`+run+`\n"`)
+	}
+	lines := []string{`{"a":1,"b":1}`}
+	for _, scalar := range scalars {
+		for at := range len(scalar) {
+			for _, b := range append(strings.Split("0-+./:eEu\"\\ \x1f\x7f\xb0", ""), "", scalar[at:at+1]) {
+				changed := scalar[:at] + b + scalar[at+1:]
+				lines = append(lines, `{"a":`+changed+`,"b":1}`, `{"a":1,"b":`+changed+`}`)
+			}
+		}
+	}
+	for batch := range slices.Chunk(lines[1:], 500) {
+		if found := disagreement(t, lines[0]+"\n"+strings.Join(batch, "\n"), []string{"a", "b"}, 0); found != "" {
+			t.Fatal(found)
+		}
+	}
+}
+
 func TestNamesThatAreDataDoNotGrowTheSkeletonForEver(t *testing.T) {
 	var lines strings.Builder
 	for i := range 20_000 {
 		fmt.Fprintf(&lines, `{"%d":{"%d":{"%d":1}},"a":%d}`+"\n", i%20, i%399, i, i)
 	}
-	text, c := perline.NewText([]byte(lines.String())), newCutter([]string{"a"}, perline.Verbatim)
+	text, c := perline.NewText([]byte(lines.String())), newCutter([]string{"a"}, perline.Plain)
 	slots, number := make([]perline.Value, 1), 0
 	for line := range text.Lines() {
 		c.Start(text, nil)
@@ -176,7 +199,7 @@ func events(varied bool) string {
 }
 
 func TestMostLinesTakeTheFastPath(t *testing.T) {
-	text, c := perline.NewText([]byte(events(true))), newCutter([]string{"request.path", "secs"}, perline.Verbatim)
+	text, c := perline.NewText([]byte(events(true))), newCutter([]string{"request.path", "secs"}, perline.Plain)
 	c.Start(text, nil)
 	for line := range text.Lines() {
 		if _, err := c.Cut(line.Start, make([]perline.Value, 2)); err != nil {

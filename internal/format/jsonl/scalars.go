@@ -25,20 +25,22 @@ func skipString(text *perline.Text, at uint32) (end uint32, ok bool) {
 	return at + 1, true
 }
 
+// isShortEscape holds the bytes that make an escape with a backslash alone.
+var isShortEscape = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
+
 // escapeSize returns the size of the escape at an offset, or 0 if JSON has no such escape.
 func escapeSize(text *perline.Text, at uint32) uint32 {
-	switch text.At(at + 1) {
-	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+	if letter := text.At(at + 1); isShortEscape[letter] {
 		return 2
-	case 'u':
-		for i := range uint32(4) {
-			if strings.IndexByte("0123456789abcdefABCDEF", text.At(at+2+i)) < 0 {
-				return 0
-			}
-		}
-		return 6
+	} else if letter != 'u' {
+		return 0
 	}
-	return 0
+	for i := range uint32(4) {
+		if strings.IndexByte("0123456789abcdefABCDEF", text.At(at+2+i)) < 0 {
+			return 0
+		}
+	}
+	return 6
 }
 
 // skipNumber returns the offset after the number that starts at an offset, or else that of its fault.
@@ -70,9 +72,9 @@ func skipNumber(text *perline.Text, at uint32) (end uint32, ok bool) {
 // skipWord returns the offset after true, false or null.
 func skipWord(text *perline.Text, at uint32) (end uint32, ok bool) {
 	switch {
-	case text.HasPrefix(at, "true"), text.HasPrefix(at, "null"):
+	case text.Words.Has(at, "true"), text.Words.Has(at, "null"):
 		return at + 4, true
-	case text.HasPrefix(at, "false"):
+	case text.Words.Has(at, "false"):
 		return at + 5, true
 	}
 	return at, false

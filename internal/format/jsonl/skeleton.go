@@ -33,9 +33,10 @@ type joint struct {
 }
 
 type bone struct {
-	head [2]maskedWord // the start of the text
-	tail []maskedWord
-	size uint32
+	// The text is held as words too: the first two in the head, and the others in the tail.
+	head, headMask [2]uint64
+	tail           []maskedWord
+	size           uint32
 
 	to    *joint // nil for the end of the line
 	other *bone  // the next to try
@@ -121,6 +122,10 @@ func newBone(text []byte, to *joint, t target) *bone {
 		words = append(words, maskedWord{binary.LittleEndian.Uint64(bytes[:]), 1<<(8*size) - 1})
 		text = text[size:]
 	}
-	b.tail = words[copy(b.head[:], words):]
+	inHead := min(len(words), len(b.head))
+	for i, word := range words[:inHead] {
+		b.head[i], b.headMask[i] = word.bytes, word.mask
+	}
+	b.tail = words[inHead:]
 	return b
 }

@@ -37,7 +37,7 @@ func (c *accessCutter) Cut(at uint32, slots []perline.Value) (uint32, error) {
 	if len(c.extras) == 0 && c.At(at) == ' ' {
 		// One bare word, such as the request's time, is the usual end.
 		if end := c.breaks.Next(at + 1); end > at+1 && c.EndsLine(end) {
-			named[lastSlot] = escaped(at+1, end)
+			named[lastSlot] = plain(at+1, end)
 			return end, nil
 		}
 	}
@@ -56,7 +56,7 @@ func (c *accessCutter) cutAny(at uint32, slots []perline.Value) (uint32, error) 
 		return 0, errUnclosed
 	}
 	if c.wantsRequest {
-		c.cutRequest(at, end, named)
+		c.cutRequest(at, end, perline.Escaped, named)
 	}
 	if at, ok = c.cutCount(end+1, &named[statusSlot]); !ok || !isStatus(named[statusSlot]) {
 		return 0, errNoStatus

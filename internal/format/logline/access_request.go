@@ -65,13 +65,14 @@ func isAddress(word []byte) bool {
 	return err == nil
 }
 
-// cutRequest reads the request between two offsets. All its parts are missing unless it is one of HTTP.
-func (c *accessCutter) cutRequest(start, end uint32, slots *accessSlots) {
+// cutRequest reads the request between two offsets into values of some kind.
+// All its parts are missing unless it is one of HTTP.
+func (c *accessCutter) cutRequest(start, end uint32, kind perline.Kind, slots *accessSlots) {
 	methodEnd := c.breaks.Next(start) // at most the end, which is a quote
 	url, urlEnd := methodEnd+1, end-uint32(len(" HTTP/1.1"))
 	isHTTP := methodEnd > start && c.At(methodEnd) == ' '
-	slots[protocolSlot] = escaped(urlEnd+1, end)
-	if isHTTP && (urlEnd <= url || !stands(c.Words, urlEnd, " HTTP/")) {
+	slots[protocolSlot] = perline.NewValue(kind, urlEnd+1, end)
+	if isHTTP && (urlEnd <= url || !c.Words.Has(urlEnd, " HTTP/")) {
 		urlEnd, isHTTP = c.cutRareProtocol(url, end, &slots[protocolSlot])
 	}
 	if !isHTTP {
@@ -84,13 +85,13 @@ func (c *accessCutter) cutRequest(start, end uint32, slots *accessSlots) {
 	for !c.endsPath(pathEnd, urlEnd) {
 		pathEnd = c.breaks.Next(pathEnd + 1)
 	}
-	queryKind := perline.Escaped
+	queryKind := kind
 	if pathEnd == urlEnd {
 		queryKind = perline.Null
 	}
-	slots[methodSlot] = escaped(start, methodEnd)
-	slots[urlSlot] = escaped(url, urlEnd)
-	slots[pathSlot] = escaped(url, pathEnd)
+	slots[methodSlot] = perline.NewValue(kind, start, methodEnd)
+	slots[urlSlot] = perline.NewValue(kind, url, urlEnd)
+	slots[pathSlot] = perline.NewValue(kind, url, pathEnd)
 	slots[querySlot] = perline.NewValue(queryKind, pathEnd+1, urlEnd)
 }
 
@@ -103,7 +104,7 @@ func (c *accessCutter) endsPath(at, urlEnd uint32) bool {
 // cutRareProtocol returns where the URL ends in a request of HTTP/2 or HTTP/3 that has
 // no minor version, or in one of HTTP/0.9, which names no protocol.
 func (c *accessCutter) cutRareProtocol(url, end uint32, slot *perline.Value) (urlEnd uint32, isHTTP bool) {
-	if urlEnd = end - uint32(len(" HTTP/2")); urlEnd > url && stands(c.Words, urlEnd, " HTTP/") {
+	if urlEnd = end - uint32(len(" HTTP/2")); urlEnd > url && c.Words.Has(urlEnd, " HTTP/") {
 		*slot = escaped(urlEnd+1, end)
 		return urlEnd, true
 	}

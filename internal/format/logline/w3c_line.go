@@ -84,7 +84,7 @@ func (c *w3cCutter) cutPlain(at, lineEnd uint32) {
 	c.count = 0
 	for end := range c.breaks.Between(at, lineEnd) {
 		if end > at {
-			c.add(verbatim(at, end))
+			c.add(plain(at, end))
 		}
 		at = end + 1
 	}

@@ -61,6 +61,9 @@ func escaped(start, end uint32) perline.Value { return perline.NewValue(perline.
 // verbatim returns a value that is taken as it stands.
 func verbatim(start, end uint32) perline.Value { return perline.NewValue(perline.Verbatim, start, end) }
 
+// plain returns a value that holds no stop.
+func plain(start, end uint32) perline.Value { return perline.NewValue(perline.Plain, start, end) }
+
 // recycle returns a worker's previous cutter if it has the wanted type, so that its bitmaps are used again.
 func recycle[T any](previous perline.Cutter) *T {
 	if cutter, fits := any(previous).(*T); fits {

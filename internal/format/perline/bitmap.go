@@ -13,21 +13,21 @@ const vectorBytes = 64
 
 // Bitmap has a bit for each byte of a text, which is set for the stops and for up to two other bytes.
 type Bitmap struct {
+	Bits  []byte // padded
 	words slab.Words
-	bits  []byte
 }
 
 // Mark turns the bitmap to a text. It marks the stops, and the bytes a and b.
 func (m *Bitmap) Mark(text *Text, a, b byte) {
 	vectors := len(text.Bytes)/vectorBytes + 1
 	size := vectors * vectorBytes / 8
-	if cap(m.bits) < size+slab.Padding {
+	if cap(m.Bits) < size+slab.Padding {
 		// Chunks differ a little in size, and the spare room saves growing again.
-		m.bits = make([]byte, size+size/8+slab.Padding)
+		m.Bits = make([]byte, size+size/8+slab.Padding)
 	}
-	m.bits = m.bits[:size]
-	m.words = slab.WordsOf(m.bits)
-	mark(m.bits, text.Bytes[:vectors*vectorBytes], a, b)
+	m.Bits = m.Bits[:size]
+	m.words = slab.WordsOf(m.Bits)
+	mark(m.Bits, text.Bytes[:vectors*vectorBytes], a, b)
 }
 
 // stride is how many of the bits that from returns are sure to be filled.

@@ -25,7 +25,7 @@ func (c *column) reset() {
 	c.absent, c.plain = 0, true
 }
 
-// note takes a value that is more than plain text: it is missing, is a literal, or holds a stop.
+// note takes a value that may be more than plain text.
 func (c *column) note(row int, value Value, p *parser) {
 	switch {
 	case p.syntax.isMissing(&p.text, value):
@@ -36,6 +36,8 @@ func (c *column) note(row int, value Value, p *parser) {
 		}
 	case value.Kind == Literal:
 		c.literals = append(c.literals, uint32(row))
+	case p.text.Stops.Next(value.Start) >= value.End:
+		// It is plain after all.
 	case value.Kind == Escaped:
 		c.escaped = append(c.escaped, uint32(row))
 	default:

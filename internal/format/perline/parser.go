@@ -90,10 +90,10 @@ func (p *parser) readLine(place uint32) uint32 {
 	p.places[row] = place
 	for i := range p.columns {
 		c := &p.columns[i]
-		value := *c.source
+		value := c.source
 		c.spans[row] = value.Span
-		if value.Kind < Verbatim || p.syntax.isMissing(&p.text, value) || p.text.Stops.Next(value.Start) < value.End {
-			c.note(row, value, p)
+		if value.Kind != Plain || value.End-value.Start == 1 && p.text.At(value.Start) == '-' {
+			c.note(row, *value, p)
 		}
 	}
 	return end

@@ -36,6 +36,7 @@ const (
 	Literal              // a number in the format's own syntax
 	Verbatim             // text that is taken as it stands
 	Escaped              // text in which the format's escapes count
+	Plain                // text that is known to hold no stop
 )
 
 // NewValue returns the value between two offsets.

@@ -44,7 +44,7 @@ func (t *Text) At(at uint32) byte { return byte(t.Words.At(at)) }
 // Of returns the text of a span.
 func (t *Text) Of(span slab.Span) []byte { return t.Bytes[span.Start:span.End] }
 
-// HasPrefix reports whether a text stands at an offset.
+// HasPrefix reports whether a text of any length stands at an offset. Words.Has is quicker for a short constant.
 func (t *Text) HasPrefix(at uint32, prefix string) bool {
 	rest := t.Bytes[at:]
 	return len(rest) >= len(prefix) && string(rest[:len(prefix)]) == prefix

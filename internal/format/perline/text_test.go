@@ -14,10 +14,11 @@ import (
 func TestMarking(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		size := vectorBytes * rapid.IntRange(1, 4).Draw(t, "vectors")
-		near := rapid.SampledFrom([]byte("\x00\x1f !\"#=[\\]\x7f\x80\xa0\xa2\xdc\xff"))
+		near := rapid.SampledFrom([]byte("\x00\x1f !\"#=?[\\]\x7f\x80\xa0\xa2\xdc\xff"))
 		anyByte := rapid.OneOf(near, rapid.Byte())
 		text := rapid.SliceOfN(anyByte, size, size).Draw(t, "text")
-		a, b := anyByte.Draw(t, "a"), anyByte.Draw(t, "b")
+		sought := rapid.OneOf(rapid.SampledFrom([]byte(`" =?`)), anyByte)
+		a, b := sought.Draw(t, "a"), sought.Draw(t, "b")
 		want := make([]byte, size/8)
 		for i, c := range text {
 			if c < ' ' || c == '"' || c == '\\' || c == a || c == b {
