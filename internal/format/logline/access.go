@@ -1,7 +1,6 @@
 package logline
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,81 +41,15 @@ var accessNames = [extraSlots]string{
 	"vhost", "last",
 }
 
-// accessPlan is what a job wants of an access log.
+// accessPlan is how one access log is read for a job.
 type accessPlan struct {
 	extras       []int // the number of the further field in each of their slots
 	wantsRequest bool
 	// lastIsNumber says that last is missing where a line ends with its referer or agent.
 	// Such lines stand before the day on which a request time was added to the log.
 	lastIsNumber bool
-}
-
-// Recognize implements format.Format.
-func (Access) Recognize(head []byte, _ bool) bool {
-	lines := perline.FirstLines(head)
-	return len(lines) > 0 && (startsAccess(lines[0]) || perline.Mostly(lines, startsAccess)) &&
-		!isTable(lines, startsAccess)
-}
-
-// startsAccess reports whether a line is that of an access log up to its request.
-func startsAccess(line []byte) bool {
-	end := bytes.Index(line, []byte(`] "`))
-	if end < 0 {
-		return false
-	}
-	var c accessCutter
-	var slots [extraSlots]perline.Value
-	c.Start(perline.NewText(line[:end+len(`] "`)]), nil)
-	_, ok := c.cutStart(0, &slots)
-	// A delimiter in the first word shows a log line within a record of another kind.
-	return ok && !bytes.ContainsAny(bytes.TrimSuffix(line[:c.wordEnd(0)], []byte(",")), delimiters+"{")
-}
-
-// Columns implements format.Format.
-func (Access) Columns(file *source.File, _ []string) ([]format.Sample, error) {
-	head, err := perline.Head(file)
-	if err != nil {
-		return nil, err
-	}
-	const listedExtras = 50
-	c := accessCutter{accessPlan: accessPlan{wantsRequest: true}}
-	for number := range listedExtras {
-		c.extras = append(c.extras, number+1)
-	}
-	c.Start(head, nil)
-	syntax := logSyntax()
-	values, held := make([]string, extraSlots+listedExtras), make([]bool, extraSlots+listedExtras)
-	slots := make([]perline.Value, len(values))
-	for line := range head.Lines() {
-		if _, err := c.Cut(line.Start, slots); err != nil {
-			continue
-		}
-		for slot, value := range slots {
-			held[slot] = held[slot] || value.Kind != perline.Absent
-			if values[slot] == "" {
-				values[slot] = syntax.Spell(head, value)
-			}
-		}
-	}
-	return listAccess(values, held), nil
-}
-
-// listAccess names the columns of a log, from a value for each slot and whether any line had it.
-func listAccess(values []string, held []bool) (samples []format.Sample) {
-	if !held[ipSlot] {
-		return nil
-	}
-	for slot, value := range values {
-		if slot >= extraSlots && held[slot] {
-			samples = append(samples, format.Sample{Name: "extra" + strconv.Itoa(slot-extraSlots+1), Value: value})
-		} else if slot < lastSlot && held[slot] {
-			samples = append(samples, format.Sample{Name: accessNames[slot], Value: value})
-		}
-	}
-	if held[extraSlots] {
-		samples = append(samples, format.Sample{Name: accessNames[lastSlot], Value: values[lastSlot]})
-	}
-	return samples
+	// isCombined says that the first line has an agent, so a last one that has neither that nor an end was cut.
+	isCombined bool
 }
 
 // Open implements format.Format.
@@ -128,7 +61,11 @@ func (a Access) Open(file *source.File, request format.Request) (format.Reader, 
 	if err != nil {
 		return nil, err
 	}
-	var plan accessPlan
+	head, _, err := file.Peek(format.HeadBytes)
+	if err != nil {
+		return nil, err
+	}
+	plan := accessPlan{isCombined: startsCombined(head)}
 	syntax := logSyntax()
 	for _, field := range request.Fields {
 		slot, err := plan.add(field)

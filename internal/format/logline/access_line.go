@@ -14,6 +14,7 @@ var (
 	errNoStatus   = errors.New(notAccess + "a status and a size must follow the request; --log-format reads other logs")
 	errUnclosed   = errors.New("has a quote that is never closed, so the line may be cut short")
 	errAfterQuote = errors.New("has text right after a closing quote, so a line may be cut short and joined to the next")
+	errNoAgent    = errors.New("is cut short: it has no line end, and lacks the agent that the first line has")
 	errTwoRecords = errors.New("holds a second request, so a line may be cut short and joined to the next")
 )
 
@@ -65,7 +66,12 @@ func (c *accessCutter) cutAny(at uint32, slots []perline.Value) (uint32, error) 
 		return 0, errNoStatus
 	}
 	named[refererSlot].Kind, named[agentSlot].Kind = perline.Null, perline.Null
-	return c.cutRest(at, slots, bytesSlot)
+	end, err := c.cutRest(at, slots, bytesSlot)
+	isUnended := c.Unended && int(end) == len(c.Bytes)-1
+	if err == nil && isUnended && c.isCombined && named[agentSlot].Kind == perline.Null {
+		return 0, errNoAgent
+	}
+	return end, err
 }
 
 // cutCount reads a space, and then digits or a dash.

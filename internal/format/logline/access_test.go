@@ -119,6 +119,13 @@ func TestALastLineThatMayBeCutGetsANotice(t *testing.T) {
 	}
 }
 
+func TestACombinedLogThatIsCutBeforeItsLastAgentIsBad(t *testing.T) {
+	for size := 1; size < len(combined); size++ {
+		check(t, Access{}, combined+"\n"+combined[:size], "bytes", "500", perlinetest.Bad)
+	}
+	check(t, Access{}, combined+"\n"+common+"\n", "bytes", "500", "500")
+}
+
 func TestAccessRefusesUnknownFields(t *testing.T) {
 	for _, name := range []string{"uri", "extra0", "extra01", "extra"} {
 		perlinetest.Refusal(t, Access{}, common, perlinetest.Request(name), fault.Usage, `"agent", "extra1"`)

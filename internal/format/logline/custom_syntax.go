@@ -21,18 +21,19 @@ type variable struct {
 
 // NewCustom returns the format that an nginx log_format describes.
 // It takes the text of a line, or the whole directive as it stands in nginx's configuration.
+// Its errors leave it to the caller to name the flag and its value.
 func NewCustom(logFormat string) (format.Format, error) {
 	text, kind := unquoteDirective(logFormat)
 	if strings.ContainsAny(text, "\r\n") {
-		return nil, fault.Usage.Errorf("--log-format holds a line end, but a record of a log is one line")
+		return nil, fault.Usage.Errorf("it holds a line end, but a record of a log is one line")
 	}
 	parts := strings.Split(text, "$")
 	if len(parts) == 1 {
 		advice := "put it in single quotes, or the shell replaces the names"
 		if strings.Contains(text, "%") {
-			advice = "it takes nginx's variables, not Apache's, and any names will do, as in '$ip $ident $user [$time]'"
+			advice = "write nginx's variables for Apache's; any names will do, as in '$ip $ident $user [$time]'"
 		}
-		return nil, fault.Usage.Errorf("--log-format %s has no $name; %s", fault.Excerpt(logFormat), advice)
+		return nil, fault.Usage.Errorf("it has no $name; %s", advice)
 	}
 	c := &custom{prefix: parts[0], kind: kind}
 	for i, part := range parts[1:] {
@@ -41,7 +42,7 @@ func NewCustom(logFormat string) (format.Format, error) {
 			return nil, err
 		}
 		if i > 0 && c.variables[i-1].after == "" {
-			return nil, fault.Usage.Errorf("--log-format has nothing between $%s and $%s, so they cannot be told apart; "+
+			return nil, fault.Usage.Errorf("it has nothing between $%s and $%s, so they cannot be told apart; "+
 				"write one name for both", c.variables[i-1].name, v.name)
 		}
 		c.variables = append(c.variables, v)
@@ -60,7 +61,7 @@ func newVariable(text string) (variable, error) {
 		v.after, closed = strings.CutPrefix(v.after, "}")
 	}
 	if v.name == "" || !closed {
-		return v, fault.Usage.Errorf("--log-format has %s, which is neither $name nor ${name}", fault.Excerpt("$"+text))
+		return v, fault.Usage.Errorf("%s is neither $name nor ${name}", fault.Excerpt("$"+text))
 	}
 	v.isLocalTime = v.name == "time_local"
 	mayRepeat := strings.HasPrefix(v.name, "upstream_") || strings.HasSuffix(v.name, "_forwarded_for")

@@ -137,7 +137,7 @@ func (p *parser) End() format.PieceEnd {
 
 // endsInBareValue reports whether the chunk ends within a row's last value, for all that can be seen.
 func (p *parser) endsInBareValue() bool {
-	if len(p.text.Bytes) == len(p.chunk) || p.scan.Rows == 0 {
+	if !p.text.Unended || p.scan.Rows == 0 {
 		return false
 	}
 	isRow := int(p.text.LineEnd(p.places[p.scan.Rows-1])) == len(p.chunk)

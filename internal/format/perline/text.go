@@ -20,6 +20,8 @@ type Text struct {
 	Bytes []byte
 	Words slab.Words
 	Stops Bitmap
+	// Unended says that the last line end was added.
+	Unended bool
 }
 
 // NewText returns a copy of some lines.
@@ -32,7 +34,8 @@ func NewText(lines []byte) *Text {
 // reset turns to padded lines. If the last has no end, it gets one in the padding.
 func (t *Text) reset(lines []byte) {
 	t.Bytes, t.Words = lines, slab.WordsOf(lines)
-	if len(lines) > 0 && !format.IsLineEnd(lines[len(lines)-1]) {
+	t.Unended = len(lines) > 0 && !format.IsLineEnd(lines[len(lines)-1])
+	if t.Unended {
 		t.Bytes = append(lines, '\n')
 	}
 	t.Stops.Mark(t, '"', '"')
