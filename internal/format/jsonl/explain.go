@@ -21,7 +21,7 @@ func (w *walker) explain(start, at uint32) error {
 	case w.depth > maxDepth:
 		return fault.Limit.Errorf("is nested deeper than the limit of %d levels", maxDepth)
 	case len(rest) == 0 && w.text.SkipBlanks(w.text.SkipBlanks(start)+1) == at:
-		return errors.New("is not a whole JSON object; if it is pretty-printed, convert the file with " + convertPretty)
+		return fmt.Errorf("is not a whole JSON object; if the file is pretty-printed, %s converts it", convertPretty)
 	case len(rest) == 0:
 		return errors.New("is not a whole JSON object: the line is cut short")
 	}

@@ -154,7 +154,8 @@ func TestFieldsNeedNames(t *testing.T) {
 		{Number: 2}:                `choose column 2 by name; the names are "k", "v"`,
 		{Number: 1, Default: true}: "name them with -k",
 	} {
-		perlinetest.Refusal(t, Format{}, `{"k":1,"v":2}`, format.Request{Fields: []block.Field{field}}, fault.Usage, want)
+		request := format.Request{Fields: []block.Field{field}}
+		perlinetest.Refusal(t, Format{}, `{"k":1,"v":2}`, request, fault.Usage, want)
 	}
 }
 

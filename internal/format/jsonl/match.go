@@ -2,7 +2,7 @@ package jsonl
 
 import "keystat/internal/format/perline"
 
-// matchWords is the portable twin of matchVectors. It also takes the exponents and \u escapes that those leave to it.
+// matchWords is the portable twin of the assembly, which also leaves exponents and \u escapes to it.
 func (w *walker) matchWords(at uint32) (end uint32, matched bool) {
 	text := w.text
 	for b := w.skeleton.root.bones; b != nil; {

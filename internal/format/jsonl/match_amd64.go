@@ -10,7 +10,9 @@ import (
 
 var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
-// The assembly sees only the constants and the sizes of this package.
+// The assembly sees only the constants and the types of this package.
+//
+//nolint:unused // The linter does not read assembly.
 const (
 	kindAbsent  = perline.Absent
 	kindNull    = perline.Null
@@ -18,7 +20,7 @@ const (
 	kindPlain   = perline.Plain
 )
 
-type slotValue perline.Value
+type slotValue perline.Value //nolint:unused // The assembly uses its layout.
 
 // match is the fast twin of walk, for a line that fits the skeleton. It gives up on any other.
 // The slots must be absent.
@@ -32,7 +34,7 @@ func (w *walker) match(at uint32) (end uint32, matched bool) {
 	return w.matchWords(at)
 }
 
-// matchVectors returns the offset after a line's last bone, or 0 if it gives up.
+// matchVectors does what matchWords does. It returns the offset after a line's last bone, or 0 if it gives up.
 //
 //go:noescape
 func matchVectors(w *walker, chunk, stops *byte, at uint32) uint32

@@ -76,14 +76,14 @@ string:
 	ANDL   $7, CX
 	SHRXQ  CX, (STOPS)(AX*1), AX
 	TZCNTQ AX, AX
-	JCS    longString
+	JCS    longString // no bit is set
 	ADDQ   AX, END
 	CMPB   (CHUNK)(END*1), $'"'
 	JNE    escape
 	LEAQ   1(END), AT
 
 scalarEnd:
-	MOVQ  bone_slot(BONE), AX
+	MOVQ  bone_slot(BONE), AX // noSlot is negative
 	TESTQ AX, AX
 	JGE   keep
 

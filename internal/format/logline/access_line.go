@@ -2,22 +2,27 @@ package logline
 
 import (
 	"errors"
+	"fmt"
 
 	"keystat/internal/format/perline"
 	"keystat/internal/slab"
 )
 
-const notAccess = "is not a line of an access log: "
-
-var (
-	errNoStart    = errors.New(notAccess + `it does not start as ip - user [time] "request"; --log-format reads other logs`)
-	errNoStatus   = errors.New(notAccess + "a status and a size must follow the request; --log-format reads other logs")
-	errUnclosed   = errors.New("has a quote that is never closed, so the line may be cut short")
-	errAfterQuote = errors.New("has text right after a closing quote, so a line may be cut short and joined to the next")
-	errNoAgent    = errors.New("is cut short: it has no line end, and lacks the agent that the first line has")
-	errTwoRecords = errors.New("holds a second request, so a line may be cut short and joined to the next")
+const (
+	notAccess   = "is not a line of an access log: %s; --log-format reads other logs"
+	mayBeJoined = ", so a cut line may be joined to the next"
 )
 
+var (
+	errNoStart    = fmt.Errorf(notAccess, `it does not start as ip - user [time] "request"`)
+	errNoStatus   = fmt.Errorf(notAccess, "a status and a size must follow the request")
+	errUnclosed   = errors.New("has a quote that is never closed, so the line may be cut short")
+	errNoAgent    = errors.New("is cut short: it has no line end, and lacks the agent that the first line has")
+	errAfterQuote = errors.New("has text right after a closing quote" + mayBeJoined)
+	errTwoRecords = errors.New("holds a second request" + mayBeJoined)
+)
+
+// accessSlots is the slots that every access log has.
 type accessSlots = [extraSlots]perline.Value
 
 // accessCutter is the perline.Cutter of an access log.
@@ -87,7 +92,7 @@ func (c *accessCutter) cutCount(at uint32, slot *perline.Value) (end uint32, ok 
 	return end, end > start
 }
 
-// isStatus reports whether a count has three digits, or is one byte such as the dash.
+// isStatus reports whether a count has three digits, or one byte: a dash, or the 0 that stands for no response.
 func isStatus(count perline.Value) bool {
 	return count.End-count.Start == 3 || count.End-count.Start == 1
 }

@@ -12,7 +12,7 @@ import (
 // requests spells some thousands of requests by a template of their address, URL, size, agent and seconds.
 func requests(template string) string {
 	random := rand.New(rand.NewPCG(1, 2))
-	agents := []string{"curl/8.5.0", "Mozilla/5.0_(X11;_Linux_x86_64)_AppleWebKit/537.36_Chrome/120.0.0.0_Safari/537.36"}
+	agents := []string{"curl/8.5.0", "Mozilla/5.0_(X11;_Linux_x86_64)_Chrome/120.0.0.0_Safari/537.36"}
 	var lines strings.Builder
 	for range 4000 {
 		address := fmt.Sprintf("10.%d.%d.%d", random.IntN(256), random.IntN(256), random.IntN(256))
@@ -29,7 +29,8 @@ func BenchmarkAccess(b *testing.B) {
 }
 
 func BenchmarkCustom(b *testing.B) {
-	perlinetest.Benchmark(b, mustCustom(b, combinedFormat+" $request_time"), requests(accessTemplate), "request", "status")
+	f := mustCustom(b, combinedFormat+" $request_time")
+	perlinetest.Benchmark(b, f, requests(accessTemplate), "request", "status")
 }
 
 func BenchmarkW3C(b *testing.B) {

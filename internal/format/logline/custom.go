@@ -103,7 +103,8 @@ func (c *custom) find(field block.Field) (int, error) {
 		return 0, fault.Usage.Errorf("a log has no default columns, so name them with -k (or say --no-key) and -v; "+
 			"the names are %s", cell.ListNames(names))
 	case field.Number > len(names):
-		return 0, fault.Usage.Errorf("--log-format has no column %d; the names are %s", field.Number, cell.ListNames(names))
+		return 0, fault.Usage.Errorf("--log-format has no column %d; the names are %s",
+			field.Number, cell.ListNames(names))
 	case field.Number == 0:
 		var err error
 		if index, err = cell.Find(field.Name, names); err != nil {
@@ -158,6 +159,7 @@ func (c *customCutter) valueEnd(v *variable, at, lineEnd uint32) (end uint32, fo
 		case v.isList && c.HasPrefix(end, " : "):
 			end += uint32(len(" :"))
 		case v.isList && end > at && c.HasPrefix(end-1, ", "):
+			continue
 		case c.HasPrefix(end, v.after):
 			return end, true
 		}

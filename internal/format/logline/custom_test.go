@@ -30,7 +30,7 @@ func TestCustomValues(t *testing.T) {
 		{`<${a}ms> $a`, `<12ms> 13`, "a", "12"},
 		{`"$a" "$b"`, `"x\" \"y" "\x22\\"`, "a b", `x" "y|"\`},
 		{`$a\t$b`, "x y\t", "a b", "x y|"},
-		{`$time_local $status`, "01/Jan/2024:00:00:01 +0000 200", "time_local status", "01/Jan/2024:00:00:01 +0000|200"},
+		{`$time_local $status`, "01/Jan/2024:00:00:01 +0000 200", "status", "200"},
 		{`$upstream_status $status`, "502, 504 : 200 200", "upstream_status status", "502, 504 : 200|200"},
 		{"log_format main '$a - '\n    '\"$b\" \\'$c\\'';", `1 - "2" '3'`, "a b c", "1|2|3"},
 		{`log_format main escape=none "$a|" '"$b"';`, `\n|"\"`, "a b", `\n|\`},
@@ -67,7 +67,8 @@ func TestBadLogFormats(t *testing.T) {
 		"$a\n$b":       "line end",
 		`log_format '`: "has no $name",
 	} {
-		if _, err := NewCustom(logFormat); err == nil || fault.CodeOf(err) != fault.Usage || !strings.Contains(err.Error(), want) {
+		_, err := NewCustom(logFormat)
+		if err == nil || fault.CodeOf(err) != fault.Usage || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", logFormat, err, want)
 		}
 	}

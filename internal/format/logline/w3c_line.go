@@ -60,7 +60,7 @@ func (c *w3cCutter) Cut(at uint32, slots []perline.Value) (end uint32, err error
 	case err != nil:
 		return 0, err
 	case c.count != len(c.fields):
-		return 0, fmt.Errorf("has %d field(s), but the %s line above it names %d", c.count, fieldsDirective, len(c.fields))
+		return 0, fmt.Errorf("has %d field(s), but the #Fields: line above it names %d", c.count, len(c.fields))
 	}
 	for slot, place := range c.places {
 		if place < 0 {
@@ -118,15 +118,15 @@ func (c *w3cCutter) hasTabs(at, lineEnd uint32) bool {
 func (c *w3cCutter) cutValues(at, lineEnd uint32, byTabs bool) error {
 	var isOpen, hasOpen, hasQuoted bool
 	c.count = 0
-	for end := at; at <= lineEnd; at = end + 1 {
-		var value perline.Value
-		if value, end = c.cutValue(at, byTabs); end == at && !byTabs {
-			continue
+	for at <= lineEnd {
+		value, end := c.cutValue(at, byTabs)
+		if byTabs || end > at {
+			c.add(value)
+			isOpen = value.Kind == perline.Verbatim && c.At(at) == '"'
+			hasOpen = hasOpen || isOpen
+			hasQuoted = hasQuoted || value.Kind == perline.Escaped
 		}
-		c.add(value)
-		isOpen = value.Kind == perline.Verbatim && c.At(at) == '"'
-		hasOpen = hasOpen || isOpen
-		hasQuoted = hasQuoted || value.Kind == perline.Escaped
+		at = end + 1
 	}
 	if isOpen || hasOpen && hasQuoted {
 		return errUnclosed

@@ -32,8 +32,8 @@ func TestW3CValues(t *testing.T) {
 }
 
 func TestW3CFollowsTheLatestFieldsInChunksOfAnySize(t *testing.T) {
-	text := "9 9\n#Version: 1.0\n#Fields: a b\n1 2\n1 #Fields:\n1 2\n" + format.ByteOrderMark + "#Fields:\tb a\r2 1\r\n" +
-		"#Remark: #Fields: x\n2 1\n#Fields: b\n2\n2\n"
+	text := "9 9\n#Version: 1.0\n#Fields: a b\n1 2\n1 #Fields:\n1 2\n" + format.ByteOrderMark +
+		"#Fields:\tb a\r2 1\r\n#Remark: #Fields: x\n2 1\n#Fields: b\n2\n2\n"
 	want := []string{perlinetest.Bad, "1|2", "1|#Fields:", "1|2", "1|2", "1|2", "<null>|2", "<null>|2"}
 	for size := 1; size <= len(text); size++ {
 		request := perlinetest.Request("a", "b")

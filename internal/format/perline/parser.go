@@ -77,7 +77,7 @@ func (p *parser) readLine(place uint32) uint32 {
 	start := place
 	if first := p.text.At(place); first <= ' ' || first == format.ByteOrderMark[0] {
 		start = p.text.skipByteOrderMarks(place)
-		if end := p.text.SkipBlanks(start); p.text.EndsLine(end) {
+		if p.text.EndsLine(p.text.SkipBlanks(start)) {
 			return p.passOver(place, ErrNoRecord)
 		}
 	}

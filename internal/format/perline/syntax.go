@@ -48,7 +48,7 @@ func NewValue(kind Kind, start, end uint32) Value {
 type Syntax struct {
 	// NewCutter may take over the worker's previous cutter, which is nil or of any format.
 	NewCutter func(previous Cutter) Cutter
-	// Unescape adds what the text of an Escaped value stands for. It is asked only if the text holds a stop.
+	// Unescape adds what the text of an Escaped value stands for. A text without stops must stay as it is.
 	Unescape func(dst, text []byte) []byte
 
 	SlotCount int
