@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,6 +84,9 @@ func (c *Client) newSubmission(job Job, out *Output) *submission {
 // properties returns defaults, then the user's, and then what the job depends on. The last of a name counts.
 func (c *Client) properties(job Job, out *Output) []string {
 	properties := []string{"mapreduce.job.name=keystat", "mapreduce.input.fileinputformat.input.dir.recursive=true"}
+	if c.Local {
+		properties = append(properties, localProperties()...)
+	}
 	if len(strings.Join(job.Inputs, ",")) > longestCommand {
 		// Streaming gives tasks each property as a variable, and the list of inputs would be too long for one.
 		properties = append(properties, fmt.Sprint("stream.jobconf.truncate.limit=", 4*longestCommand))
@@ -97,6 +101,18 @@ func (c *Client) properties(job Job, out *Output) []string {
 		properties = append(properties, "mapreduce.output.fileoutputformat.compress=false")
 	}
 	return properties
+}
+
+// localProperties suit one machine. A task costs as much to set up as 200 MB do to read,
+// so tasks are few and large. Each that runs at once takes 100 MB of the JVM's heap.
+func localProperties() []string {
+	const splitBytes, mostTasks = 512 << 20, 4
+	cores := runtime.GOMAXPROCS(0)
+	return []string{
+		fmt.Sprint("fs.local.block.size=", splitBytes),
+		fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(cores, mostTasks)),
+		fmt.Sprint("mapreduce.map.cpu.vcores=", cores),
+	}
 }
 
 func (s *submission) shippedFiles(directory string) (files []string) {

@@ -31,7 +31,7 @@ func RunTool(ctx context.Context, name string, args []string, say func(string, .
 			return 0, err
 		}
 		if name == "fs" {
-			return runToEnd(hadoop.command(ctx, briefJVM, "org.apache.hadoop.fs.FsShell", args))
+			return runToEnd(hadoop.command(ctx, nil, "org.apache.hadoop.fs.FsShell", args))
 		}
 		return hadoop.stream(ctx, args)
 	}
@@ -77,7 +77,7 @@ func (h localHadoop) stream(ctx context.Context, args []string) (int, error) {
 	}
 	args = slices.Concat([]string{"-D", "mapreduce.job.working.dir=" + caller}, anchorFiles(args, link))
 	options := append([]string{"-Djava.io.tmpdir=" + scratch}, strings.Fields(os.Getenv("HADOOP_CLIENT_OPTS"))...)
-	java := h.command(ctx, options, "org.apache.hadoop.streaming.HadoopStreaming", args)
+	java := h.command(ctx, options, streamingClass, args)
 	java.Dir = task
 	return runToEnd(java)
 }
