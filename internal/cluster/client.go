@@ -32,7 +32,7 @@ type Client struct {
 
 	// These are the first words of each command.
 	streaming, fs, job []string
-	yarn string // empty if there is none
+	yarn               string // empty if there is none
 
 	absent  bool   // Hadoop is not on this machine
 	self    string // the path of keystat-hadoop

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +17,8 @@ type File struct {
 	Path  string
 	Size  int64
 	isDir bool
+	// found says that the file lay beneath a directory, and was not named or matched itself.
+	found bool
 	// changed is the time of the last change, as Hadoop lists it.
 	changed string
 }
@@ -79,10 +83,23 @@ func dropHidden(files []File, inputs []string) []File {
 	})
 }
 
-// Input returns a file for reading here. Only what is read of it is fetched.
-func (c *Client) Input(ctx context.Context, file File) *source.Input {
+// Samples yields those files that can be read here as a task would get them.
+// Only what is read of one is fetched, until the context ends.
+func (c *Client) Samples(ctx context.Context, files []File) iter.Seq2[*source.Input, error] {
+	changesRecords := c.defines("textinputformat.record.delimiter")
+	return func(yield func(*source.Input, error) bool) {
+		for _, file := range files {
+			needsCodec := slices.Contains([]string{".lz4", ".lzo", ".lzo_deflate"}, path.Ext(file.Path))
+			if file.Size > 0 && !needsCodec && !changesRecords && !yield(c.input(ctx, file), nil) {
+				return
+			}
+		}
+	}
+}
+
+func (c *Client) input(ctx context.Context, file File) *source.Input {
 	return &source.Input{
-		Name: file.Path, Partitions: source.PartitionsOf(file.Path), Archived: true,
+		Name: file.Path, Partitions: source.PartitionsOf(file.Path), Found: file.found, Archived: true,
 		Raw: func() (io.ReadCloser, error) {
 			pattern := escapeGlob(file.Path)
 			stream, err := c.fileSystemOf(pattern).open(ctx, pattern)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os/exec"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -71,7 +72,14 @@ func (h hadoopFiles) find(ctx context.Context, patterns []string) ([]File, error
 		args = append(args, asOperand(pattern))
 	}
 	listing, err := h.runFS(ctx, args...)
-	return slices.DeleteFunc(parseListing(listing), func(file File) bool { return file.isDir }), err
+	files := slices.DeleteFunc(parseListing(listing), func(file File) bool { return file.isDir })
+	for i, file := range files {
+		files[i].found = !slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := path.Match(path.Base(pattern), path.Base(file.Path)) // a pattern that Go cannot read is no match
+			return matches
+		})
+	}
+	return files, err
 }
 
 func (h hadoopFiles) list(ctx context.Context, path string) ([]File, error) {

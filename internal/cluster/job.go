@@ -9,6 +9,7 @@ import (
 
 	"keystat/internal/fault"
 	"keystat/internal/hadoop"
+	"keystat/internal/job"
 	"keystat/internal/source"
 )
 
@@ -21,7 +22,7 @@ type Job struct {
 	Mapper, Reducer Stage
 }
 
-// Stage is a program and its flags, each as one word: --name or --name=value.
+// Stage is a program and its arguments.
 type Stage struct {
 	Name string
 	Args []string
@@ -64,37 +65,37 @@ type flagFile struct {
 	lines []string
 }
 
-func (c *Client) newSubmission(job Job, out *Output) *submission {
+func (c *Client) newSubmission(j Job, out *Output) *submission {
 	s := &submission{linksStages: !isPlainPath(c.shipped)}
-	mapper, reducer := s.stageCommand(job.Mapper), s.stageCommand(job.Reducer)
-	s.words = slices.Concat(c.streaming, defineFlags(c.properties(job, out)),
+	mapper, reducer := s.stageCommand(j.Mapper), s.stageCommand(j.Reducer)
+	s.words = slices.Concat(c.streaming, defineFlags(c.properties(j, out)),
 		[]string{"-files", strings.Join(s.shippedFiles(c.shipped), ","), "-libjars", jarName},
 		[]string{"-inputformat", hadoop.BlockFormat})
-	for _, input := range job.Inputs {
+	for _, input := range j.Inputs {
 		s.words = append(s.words, "-input", c.asInput(input))
 	}
 	s.words = append(s.words, "-output", c.asPath(out.written))
-	if job.Reducers > 0 {
-		s.words = append(s.words, "-numReduceTasks", strconv.Itoa(job.Reducers))
+	if j.Reducers > 0 {
+		s.words = append(s.words, "-numReduceTasks", strconv.Itoa(j.Reducers))
 	}
 	s.words = append(s.words, "-mapper", mapper, "-combiner", "combiner", "-reducer", reducer)
 	return s
 }
 
 // properties returns defaults, then the user's, and then what the job depends on. The last of a name counts.
-func (c *Client) properties(job Job, out *Output) []string {
+func (c *Client) properties(j Job, out *Output) []string {
 	properties := []string{"mapreduce.job.name=keystat", "mapreduce.input.fileinputformat.input.dir.recursive=true"}
 	if c.Local {
 		properties = append(properties, localProperties()...)
 	}
-	if len(strings.Join(job.Inputs, ",")) > longestCommand {
+	if len(strings.Join(j.Inputs, ",")) > longestCommand {
 		// Streaming gives tasks each property as a variable, and the list of inputs would be too long for one.
 		properties = append(properties, fmt.Sprint("stream.jobconf.truncate.limit=", 4*longestCommand))
 	}
 	properties = append(properties, c.Defines...)
 	// Local mode cannot follow the wildcard that Hadoop would put in place of the jar's name.
 	properties = append(properties, "stream.map.input.ignoreKey=true", "mapreduce.client.libjars.wildcard=false")
-	if job.WholeFiles {
+	if j.WholeFiles {
 		properties = append(properties, source.WholeFilesSetting+"=true")
 	}
 	if out.ReadBack {
@@ -131,33 +132,15 @@ func (s *submission) shippedFiles(directory string) (files []string) {
 // longestCommand keeps a stage's command within Linux's 128 KiB for one variable, after Streaming has encoded it again.
 const longestCommand = 16 << 10
 
-// stageCommand spells a command so that it survives Streaming,
-// which cuts words at spaces and quotes and has no escape for them.
+// stageCommand returns the value of -mapper or -reducer.
 func (s *submission) stageCommand(stage Stage) string {
-	var encoded []string
+	if command := job.StreamingCommand(stage.Name, stage.Args); len(command) <= longestCommand {
+		return command
+	}
+	file := flagFile{name: stage.Name + ".flags"}
 	for _, arg := range stage.Args {
-		encoded = append(encoded, percentEncode(arg))
+		file.lines = append(file.lines, job.PercentEncode(arg))
 	}
-	flags := strings.Join(encoded, " ")
-	switch {
-	case len(flags) > longestCommand:
-		file := flagFile{stage.Name + ".flags", encoded}
-		s.flagFiles = append(s.flagFiles, file)
-		return stage.Name + " --flags-from=" + file.name
-	case strings.Contains(flags, "%"):
-		return stage.Name + " --percent-encoded " + flags
-	}
-	return strings.TrimSpace(stage.Name + " " + flags)
-}
-
-func percentEncode(arg string) string {
-	var encoded strings.Builder
-	for _, b := range []byte(arg) {
-		if strings.IndexByte(alphanumerics+"_-.,:=", b) >= 0 {
-			encoded.WriteByte(b)
-		} else {
-			fmt.Fprintf(&encoded, "%%%02X", b)
-		}
-	}
-	return encoded.String()
+	s.flagFiles = append(s.flagFiles, file)
+	return stage.Name + " --" + job.FlagsFrom + "=" + file.name
 }

@@ -60,7 +60,7 @@ func (localFiles) find(_ context.Context, patterns []string) (files []File, err 
 		if !info.Mode().IsRegular() {
 			return nil, errors.New("it is not a regular file")
 		}
-		files = append(files, File{Path: input.Name, Size: info.Size()})
+		files = append(files, File{Path: input.Name, Size: info.Size(), found: input.Found})
 	}
 	return files, nil
 }

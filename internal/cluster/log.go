@@ -19,7 +19,7 @@ type jobLog struct {
 	// id is known once Hadoop has accepted the output directory as new.
 	id           string
 	outputExists bool
-	ended bool // the client has seen the job fail
+	ended        bool     // the client has seen the job fail
 	counters     Counters // nil if none were shown
 	group        string   // of the counters that are being listed
 

@@ -53,12 +53,12 @@ func (o *Output) Discard(ctx context.Context) {
 	}
 }
 
-func (o *Output) partsPattern() string { return escapeGlob(o.written) + "/part-*" }
-
-// Parts returns the parts of a job that has succeeded, joined end to end.
-func (o *Output) Parts(ctx context.Context) *source.Input {
-	return &source.Input{
-		Name: o.written + "/part-*",
-		Raw:  func() (io.ReadCloser, error) { return o.files().open(ctx, o.partsPattern()) },
+// Parts returns the parts of a job that has succeeded, joined end to end. The context's end closes them.
+func (o *Output) Parts(ctx context.Context) (io.Reader, error) {
+	parts, err := o.files().open(ctx, escapeGlob(o.written)+"/part-*")
+	if err != nil {
+		return nil, o.client.explain(err, "cannot read the parts in "+o.written)
 	}
+	context.AfterFunc(ctx, func() { _ = parts.Close() }) // Read reports whatever is wrong
+	return parts, nil
 }

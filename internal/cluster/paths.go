@@ -33,10 +33,7 @@ func withoutHost(path string) string {
 // findCaller finds out whether bare paths are on this machine. If they are, relative ones start
 // at the working directory, which Hadoop will not run in. Otherwise they start at the user's home there.
 func (c *Client) findCaller(ctx context.Context, paths []string) error {
-	movesDefault := slices.ContainsFunc(c.Defines, func(define string) bool {
-		return strings.HasPrefix(define, "fs.default")
-	})
-	onThisMachine := c.Local && !movesDefault
+	onThisMachine := c.Local && !c.defines("fs.defaultFS") && !c.defines("fs.default.name")
 	if !onThisMachine && !c.absent && slices.ContainsFunc(paths, isRelative) {
 		usage, err := c.runFS(ctx, "-df", "/")
 		if err != nil {

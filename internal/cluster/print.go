@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"keystat/internal/shell"
+	"keystat/internal/job"
 )
 
 // Command returns a shell command that does what Run and Keep would, at any later time.
 // Report, unless it is empty, is a further command that takes the parts on its standard input.
-func (c *Client) Command(job Job, out *Output, report string) string {
-	steps := []string{c.submitCommand(c.newSubmission(job, out), job, out)}
-	fs := func(args ...string) string { return shell.Words(c.withDefines(c.fs, args...)) }
+func (c *Client) Command(j Job, out *Output, report string) string {
+	steps := []string{c.submitCommand(c.newSubmission(j, out), j, out)}
+	fs := func(args ...string) string { return job.ShellWords(c.withDefines(c.fs, args...)) }
 	written := c.asPath(out.written)
 	if out.replaces() {
 		wanted := c.asPath(out.wanted)
@@ -20,7 +20,9 @@ func (c *Client) Command(job Job, out *Output, report string) string {
 		written = wanted
 	}
 	if report != "" {
-		steps = append(steps, fs("-cat", escapeGlob(written)+"/part-*")+" | "+report)
+		// Every stage refuses a line that starts with byte 1, so a failed read gives no half report.
+		parts := fs("-cat", escapeGlob(written)+"/part-*") + ` || printf '\n\001keystat: hadoop fs failed\n'`
+		steps = append(steps, "{ "+parts+"; } | "+report)
 	}
 	if out.wanted == "" {
 		steps = append(steps, fs("-rm", "-r", "-f", escapeGlob(written))+" >&2")
@@ -29,22 +31,22 @@ func (c *Client) Command(job Job, out *Output, report string) string {
 }
 
 // submitCommand makes and fills scratch, as submit does.
-func (c *Client) submitCommand(s *submission, job Job, out *Output) string {
+func (c *Client) submitCommand(s *submission, j Job, out *Output) string {
 	steps := []string{`dir=$(mktemp -d /tmp/keystat.XXXXXX)`, `trap 'rm -r "$dir"' EXIT`}
 	inScratch := func(name string) string { return name }
 	// Without Hadoop, it is not known whether relative paths start at the working directory.
-	if c.absent && slices.ContainsFunc(append([]string{out.written}, job.Inputs...), isRelative) {
+	if c.absent && slices.ContainsFunc(append([]string{out.written}, j.Inputs...), isRelative) {
 		inScratch = func(name string) string { return `"$dir"/` + name }
 		steps = append(steps, guardCommand())
 	} else {
 		steps = append(steps, `cd "$dir"`)
 	}
-	steps = append(steps, shell.Words([]string{c.self, ToolFlag, "jar"})+" >"+inScratch(jarName))
+	steps = append(steps, job.ShellWords([]string{c.self, ToolFlag, "jar"})+" >"+inScratch(jarName))
 	if s.linksStages {
-		steps = append(steps, shell.Words([]string{"ln", "-s", c.shipped})+" "+inScratch(binLink))
+		steps = append(steps, job.ShellWords([]string{"ln", "-s", c.shipped})+" "+inScratch(binLink))
 	}
 	for _, file := range s.flagFiles {
-		steps = append(steps, fmt.Sprintf(`printf '%%s\n' %s >%s`, shell.Words(file.lines), inScratch(file.name)))
+		steps = append(steps, fmt.Sprintf(`printf '%%s\n' %s >%s`, job.ShellWords(file.lines), inScratch(file.name)))
 	}
 	return "(" + strings.Join(append(steps, s.spell(inScratch)+" >&2"), " && ") + ")"
 }
@@ -60,7 +62,7 @@ func (s *submission) spell(inScratch func(name string) string) string {
 	var spelled []string
 	for i, word := range s.words {
 		if i == 0 || s.words[i-1] != "-files" && s.words[i-1] != "-libjars" {
-			spelled = append(spelled, shell.Words([]string{word}))
+			spelled = append(spelled, job.ShellWords([]string{word}))
 			continue
 		}
 		files := strings.Split(word, ",")

@@ -46,6 +46,11 @@ func (c *Client) withDefines(command []string, args ...string) []string {
 	return slices.Concat(command, defineFlags(c.Defines), args)
 }
 
+// defines reports whether the user has set a property.
+func (c *Client) defines(name string) bool {
+	return slices.ContainsFunc(c.Defines, func(define string) bool { return strings.HasPrefix(define, name+"=") })
+}
+
 func defineFlags(defines []string) (flags []string) {
 	for _, define := range defines {
 		flags = append(flags, "-D", define)

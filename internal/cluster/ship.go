@@ -38,6 +38,9 @@ func (c *Client) findStages() (err error) {
 	return nil
 }
 
+// Program returns the path of one of keystat's programs on this machine.
+func (c *Client) Program(name string) string { return filepath.Join(filepath.Dir(c.self), name) }
+
 func isELF(path string) bool {
 	const magic = "\x7fELF"
 	file, err := os.Open(path)

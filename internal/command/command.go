@@ -51,6 +51,7 @@ func run(program *program, args []string, work func(*process) error) int {
 	p := &process{console: &console{name: program.name, out: os.Stderr}}
 	if program.isStage() {
 		p.task = hadoop.Detect(os.Getenv)
+		p.labelsFailure = p.task != nil && p.task.HasFrames()
 	}
 	j, text, err := parse(program, args, p.task)
 	switch {

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"keystat/internal/fault"
+	"keystat/internal/hadoop"
 )
 
 // console is standard error. It shares a terminal's last line between messages and the progress bar.
@@ -15,6 +16,8 @@ type console struct {
 	name  string
 	quiet bool
 	out   io.Writer
+	// labelsFailure says that keystat-hadoop will look for the cause in this task's log.
+	labelsFailure bool
 
 	mu       sync.Mutex
 	barShown bool
@@ -78,6 +81,9 @@ func (c *console) exitCode(err error) int {
 	name := c.name
 	if inStage, named := errors.AsType[stageError](err); named {
 		name = inStage.stage.name
+	}
+	if c.labelsFailure {
+		name = hadoop.FailureLabel(fault.CodeOf(err)) + name
 	}
 	c.say(name, "%v", err)
 	for _, line := range fault.LinesOf(err) {

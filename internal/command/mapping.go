@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 
@@ -113,8 +112,8 @@ func (m *mapping) reportCounters(partials uint64) {
 		m.write(hadoop.InputRecordsLine(c.Read()), false)
 	}
 	if m.task != nil && m.JudgedLater {
-		for _, field := range c.Found {
-			m.write(hadoop.CounterLine(fmt.Sprintf("field_%d_found", field.Place), 1), false)
+		for _, finding := range c.Findings() {
+			m.write(hadoop.CounterLine(finding, 1), false)
 		}
 	}
 }

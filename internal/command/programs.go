@@ -73,8 +73,9 @@ var keystatHadoop = program{
 	examples: []string{
 		"keystat-hadoop --input /logs/march --output /reports/march --reducers 8",
 		"keystat-hadoop --local --input visits.csv --output out -k site -v secs",
+		"keystat-hadoop --input /clicks -k user -s 'dwell(ts)' --top 10 --report -",
 	},
-	about: "Pins the layout from the head of the first input, ships mapper, combiner and reducer, and submits the job. " +
+	about: "Checks the job against the head of the first input, ships mapper, combiner and reducer, and submits the job. " +
 		"It uses mapred or hadoop from PATH or from HADOOP_HOME/bin. " +
 		"Off Linux, KEYSTAT_LINUX_BIN names a directory of Linux binaries to ship.",
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	sizedBar   pb.ProgressBarTemplate = `{{counters .}} {{bar . "[" "=" ">" " " "]"}} {{percent . "%.0f%%"}} ` +
+	sizedBar pb.ProgressBarTemplate = `{{counters .}} {{bar . "[" "=" ">" " " "]"}} {{percent . "%.0f%%"}} ` +
 		`{{speed . "%s/s" "?"}} {{rtime . "%s left" "%s" "?"}}`
 	unsizedBar pb.ProgressBarTemplate = `{{counters .}} {{speed . "%s/s" "?"}} {{etime .}}`
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"keystat/internal/fault"
-	"keystat/internal/input"
 	"keystat/internal/format/state"
+	"keystat/internal/input"
 	"keystat/internal/output"
 	"keystat/internal/partial"
 	"keystat/internal/plan"

@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -26,6 +27,8 @@ type chunker struct {
 	blockBytes int
 	file       io.ReaderAt // if it is nil, the stream is read in turn
 	stream     io.Reader
+	// cutFrom names the file if the stream is one part of it, and so might end within a record.
+	cutFrom string
 
 	tickets  atomic.Int64
 	finished atomic.Bool
@@ -77,6 +80,10 @@ func (c *chunker) next(buffer []byte) (chunk, error) {
 		next.text = c.cut(text)
 	} else {
 		c.extendCarry(block[:n], &next)
+	}
+	if c.cutFrom != "" && c.finished.Load() && endsWithinRecord(c.syntax, next.text) {
+		next.text = buffer[:0]
+		return next, fmt.Errorf("%s: %w", c.cutFrom, source.NeedsWhole("a record holds a line break"))
 	}
 	if directives, has := c.syntax.(Directives); has {
 		next.state = directives.Advance(next.text)

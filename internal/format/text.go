@@ -38,7 +38,11 @@ func NewTextReader(file *source.File, request Request, layout *Layout, syntax Sy
 	if chunkBytes == 0 {
 		chunkBytes = defaultChunkBytes
 	}
-	return &textReader{layout, &chunker{syntax: syntax, blockBytes: chunkBytes, file: file.Rest(), stream: file}}
+	chunks := &chunker{syntax: syntax, blockBytes: chunkBytes, file: file.Rest(), stream: file}
+	if file.Head != nil {
+		chunks.cutFrom = file.Name
+	}
+	return &textReader{layout, chunks}
 }
 
 type textReader struct {

@@ -19,15 +19,8 @@ type Counts struct {
 	Filtered      uint64
 	MissingValues uint64
 
-	// Found and Absent divide the job's fields by whether any raw record had them. Without records, both are empty.
-	Found, Absent []NumberedField
-	names         []string
-}
-
-// NumberedField is a field and its place among the job's, from 1.
-type NumberedField struct {
-	block.Field
-	Place int
+	names    names
+	evidence evidence
 }
 
 // Read returns the number of all records.
@@ -44,10 +37,11 @@ func (c *Counts) add(more Counts) {
 
 // CheckNames refuses a name that no record of the whole job has.
 func (c Counts) CheckNames() error {
-	if len(c.Absent) == 0 {
+	absent := slices.Index(c.names.found, false)
+	if absent < 0 {
 		return nil
 	}
-	unknown := &cell.UnknownName{Name: c.Absent[0].String(), Names: c.names}
+	unknown := &cell.UnknownName{Name: c.names.fields[absent].String(), Names: c.names.seen}
 	return fault.Usage.Errorf("in all the records, %w", unknown)
 }
 
@@ -92,15 +86,4 @@ func (n *names) add(found []bool) {
 	for i := range found {
 		n.found[i] = n.found[i] || found[i]
 	}
-}
-
-func (n *names) divide() (found, absent []NumberedField) {
-	for i, isFound := range n.found {
-		if field := (NumberedField{n.fields[i], i + 1}); isFound {
-			found = append(found, field)
-		} else {
-			absent = append(absent, field)
-		}
-	}
-	return found, absent
 }

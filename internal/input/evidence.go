@@ -24,6 +24,8 @@ type evidence struct {
 	shown   []shownSetting
 	assumed []assumption // the first for each setting
 	headed  *table       // the first file with a header
+	// firstHeader, unless it is nil, takes the place of that file's.
+	firstHeader []string
 
 	// These belong to the current file, which may yet prove what it has assumed.
 	unproven   []assumption
@@ -85,18 +87,21 @@ func (e *evidence) checkSameColumns(t *table) error {
 	if e.headed == nil {
 		e.headed = t
 	}
-	first, now := e.headed.layout, t.layout
-	for i, field := range e.headed.asked {
-		j := slices.Index(t.asked, field)
-		if field.Number == 0 || j < 0 || first.Places[i] >= len(first.Header) || now.Places[j] >= len(now.Header) {
+	first, firstName := e.headed.layout.Header, e.headed.Name
+	if e.firstHeader != nil {
+		first, firstName = e.firstHeader, "the job's first file"
+	}
+	now := t.layout.Header
+	for i, field := range t.asked {
+		place := t.layout.Places[i]
+		if field.Number == 0 || place >= len(first) || place >= len(now) {
 			continue
 		}
-		wanted := first.Header[first.Places[i]]
-		found := cell.Matches(wanted, now.Header)
-		if len(found) > 0 && !cell.SameName([]byte(now.Header[now.Places[j]]), wanted) {
+		found := cell.Matches(first[place], now)
+		if len(found) > 0 && !cell.SameName([]byte(now[place]), first[place]) {
 			return fault.BadRecord.Errorf(
 				"%s: %s is column %d here, but column %d in %s; choose columns by name, with --key and --value",
-				t.Name, fault.Excerpt(wanted), found[0]+1, first.Places[i]+1, e.headed.Name)
+				t.Name, fault.Excerpt(first[place]), found[0]+1, place+1, firstName)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"fmt"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
@@ -42,7 +43,7 @@ var Kinds = []*Kind{
 
 // The kinds that are treated apart from the others.
 var (
-	State = &Kind{Name: "state", Help: "what --format state saved", format: state.Format{}, isBinary: true}
+	State     = &Kind{Name: "state", Help: "what --format state saved", format: state.Format{}, isBinary: true}
 	jsonlKind = &Kind{Name: "jsonl", Help: "JSON Lines; nested members as request.uri and tags.0",
 		format: jsonl.Format{}, namesVary: true}
 	delimitedKind = &Kind{Name: "delimited", Help: "TSV, CSV and the like", format: delimited.Format{}}
@@ -97,6 +98,8 @@ func (o *Options) decode(file *source.File, head []byte) error {
 	start := string(head[:min(len(head), 2)])
 	isUTF16 := start == "\xff\xfe" || start == "\xfe\xff"
 	switch {
+	case file.Head != nil && (isUTF16 || o.Encoding != nil):
+		return fmt.Errorf("%s: %w", file.Name, source.NeedsWhole("it is not in UTF-8"))
 	case isUTF16 && file.Cut:
 		return fault.BadRecord.Errorf("%s is UTF-16, which Hadoop cannot cut into lines; convert it to UTF-8", file.Name)
 	case o.Encoding != nil:
@@ -108,12 +111,15 @@ func (o *Options) decode(file *source.File, head []byte) error {
 	return nil
 }
 
-// formatOf gives delimited text its options. A task infers nothing, since splits that each guessed could disagree.
+// formatOf gives delimited text its options. A task that gets bare lines
+// infers nothing, since splits that each guessed could disagree.
 func (o *Options) formatOf(kind *Kind, file *source.File) format.Format {
 	if kind != delimitedKind {
 		return kind.format
 	}
 	options := o.Delimited
-	options.Pinned, options.OneLine, options.NoTop = o.InTask, file.Cut, isMidFile(file)
+	options.Pinned = o.InTask && !o.SeesHeads
+	options.OneLine = file.Cut && file.Head == nil
+	options.NoTop = isMidFile(file)
 	return delimited.Format{Options: options}
 }

@@ -69,6 +69,7 @@ func newLedger(r *Reader, fields []block.Field) *ledger {
 	l := &ledger{
 		Reader: r, result: make(chan error, 1), pending: map[step]*entry{}, told: map[string]bool{},
 		counts: Counts{Skipped: r.blankLines}, names: names{fields: fields},
+		evidence: evidence{firstHeader: r.FirstHeader},
 	}
 	l.settled.L = &l.mu
 	return l
@@ -113,8 +114,7 @@ func (l *ledger) fail(t *table, err error) {
 // finish follows the last entry.
 func (l *ledger) finish() {
 	if !l.failed.Load() {
-		l.counts.Found, l.counts.Absent = l.names.divide()
-		l.counts.names = l.names.seen
+		l.counts.names, l.counts.evidence = l.names, l.evidence
 		l.result <- nil
 	}
 }

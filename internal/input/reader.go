@@ -39,6 +39,10 @@ type Options struct {
 
 	// InTask says that other tasks read other parts of the job.
 	InTask bool
+	// SeesHeads says that a task gets the start of every file, as keystat-hadoop sends it.
+	SeesHeads bool
+	// FirstHeader is the header of the job's first file, which another task may be reading.
+	FirstHeader []string
 	// JoinsFiles says that one input may hold several files, with nothing to show where each starts.
 	JoinsFiles bool
 	// InOrder keeps the records in their order, which takes a single sink.

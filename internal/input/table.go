@@ -11,6 +11,7 @@ import (
 	"keystat/internal/format"
 	"keystat/internal/infer"
 	"keystat/internal/plan"
+	"keystat/internal/source"
 )
 
 // ErrNoNames is the error for a name where the flags rule out a header.
@@ -32,6 +33,9 @@ type table struct {
 
 // bind opens a file's format for the fields that the job wants of it.
 func (r *Reader) bind(file *openFile, programs *programs) (t *table, err error) {
+	if file.Head != nil && file.kind.isBinary {
+		return nil, needsWhole(file)
+	}
 	t = &table{openFile: file, program: programs.raw}
 	if file.kind == State {
 		if t.program, t.format, err = programs.forState(file); err != nil {
@@ -53,14 +57,20 @@ func (r *Reader) bind(file *openFile, programs *programs) (t *table, err error) 
 	}
 	t.layout = t.reader.Layout()
 	t.labelFields(fields)
-	if file.Cut && t.layout.Indivisible && t.kind != delimitedKind {
+	switch {
+	case file.Head != nil && t.layout.Indivisible:
+		return nil, needsWhole(file)
+	case file.Cut && t.layout.Indivisible:
 		return nil, fault.Usage.Errorf("%s is %s, which a task must read whole; keystat-hadoop sends it so",
 			file.Name, t.kind.Name)
-	}
-	if file.Head != nil {
+	case file.Head != nil:
 		err = file.LeaveHead()
 	}
 	return t, err
+}
+
+func needsWhole(file *openFile) error {
+	return fmt.Errorf("%s: %w", file.Name, source.NeedsWhole("it is "+file.kind.Name))
 }
 
 func (t *table) labelFields(fields []block.Field) {

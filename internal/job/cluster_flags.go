@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
 // Cluster is what only keystat-hadoop is told. Its inputs are the job's Files, and its directory the job's Output.
 type Cluster struct {
+	Report       string // the file for one report of all parts
+	Overwrite    bool
 	Reducers     int
 	Defines      []string
 	StreamingJar string
@@ -20,6 +23,11 @@ var clusterFlags = []Flag{
 		set: func(j *Job, v string) error { j.Files = append(j.Files, v); return notEmpty(v) }},
 	{Name: "output", Value: "DIR", In: InHadoop, Help: "write the parts to this directory, which must not exist",
 		set: func(j *Job, v string) error { j.Output = v; return notEmpty(v) }},
+	{Name: "overwrite", In: InHadoop, Help: "replace an earlier job's output, once the new job has succeeded",
+		set: do(func(j *Job) { j.Cluster.Overwrite = true })},
+	{Name: "report", Value: "FILE", In: InHadoop,
+		Help: "merge the parts into this file on this machine, or - for standard output; --output is then optional",
+		set:  func(j *Job, v string) error { j.Cluster.Report = v; return notEmpty(v) }},
 	{Name: "reducers", Value: "N", In: InHadoop, Help: "run this many reducers",
 		set: func(j *Job, v string) error { return setWhole(&j.Cluster.Reducers, v, 1, math.MaxInt32) }},
 	{Name: "define", Short: "D", Value: "NAME=VALUE", In: InHadoop, set: addDefine,
@@ -40,11 +48,24 @@ func addDefine(j *Job, define string) error {
 
 func (j *Job) clusterConflict() string {
 	switch {
-	case len(j.Files) == 0 || j.Output == "":
+	case len(j.Files) == 0 && j.Cluster.Report != "":
+		return "--input PATH is needed"
+	case len(j.Files) == 0 || j.Output == "" && j.Cluster.Report == "":
 		return "both --input PATH and --output DIR are needed"
-	case !j.Report.Format.Splittable:
+	case j.Cluster.Overwrite && j.Output == "":
+		return "--overwrite applies to --output DIR; --report always replaces its file"
+	case !j.Report.Format.Splittable && j.Cluster.Report == "":
 		return fmt.Sprintf("Hadoop's parts cannot hold --format %[1]s; use tsv or jsonl, or else run the job with "+
 			"--partials and then: hadoop fs -cat 'DIR/part-*' | LC_ALL=C sort | reducer --format %[1]s", j.Report.Format.Name)
 	}
 	return ""
+}
+
+// SavingState returns the job that saves all which this one's report needs. The copy is good only for its Args.
+func (j *Job) SavingState() *Job {
+	saving := *j
+	saving.SavesState = true
+	saving.Given = slices.DeleteFunc(slices.Clone(j.Given), func(flag Given) bool { return flag.In == reducing })
+	saving.Given = append(saving.Given, Given{Find("format"), "state"})
+	return &saving
 }

@@ -51,9 +51,9 @@ func FlagsOf(roles Role) (flags []*Flag) {
 	return flags
 }
 
-// Find returns the mapper's flag with a name, which must exist.
+// Find returns a stage's flag with a name, which must exist.
 func Find(name string) *Flag {
-	flags := FlagsOf(InMapper)
+	flags := FlagsOf(InMapper | InReducer)
 	return flags[slices.IndexFunc(flags, func(f *Flag) bool { return f.Name == name })]
 }
 
@@ -104,6 +104,8 @@ var inputFlags = []Flag{
 	{Name: "describe", In: InMapper | InLocal, Help: "print the flags that pin the first file's layout, and exit",
 		set: do(func(j *Job) { j.Describe = true })},
 	{Name: "judged-later", In: InMapper, set: do(func(j *Job) { j.JudgedLater = true })},
+	{Name: "first-header", Value: "LIST", In: InMapper,
+		set: func(j *Job, v string) error { j.Input.FirstHeader = commalist.Split(v); return nil }},
 }
 
 var delimitedFlags = []Flag{

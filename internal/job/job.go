@@ -80,6 +80,7 @@ func New(role Role, given []Given, files []string, task *hadoop.Task) (*Job, err
 	if task != nil {
 		j.Memory, j.Threads = hadoop.Memory, task.Cores
 		j.Input.InTask, j.Input.JoinsFiles = true, task.JoinsFiles()
+		j.Input.SeesHeads = task.HasFrames()
 	}
 	if role == InHadoop && len(files) > 0 {
 		return nil, fault.Usage.Errorf("unexpected %s; name each input with --input", fault.Excerpt(files[0]))

@@ -129,6 +129,12 @@ func (f *File) Decode(decoder transform.Transformer) {
 	f.head, f.ended = f.head[:0], false
 }
 
+// IsDecoded reports whether Decode has been called.
+func (f *File) IsDecoded() bool {
+	_, decodes := f.stream.(*transform.Reader)
+	return decodes
+}
+
 // Fill is io.ReadFull, except that a short input ends in io.EOF. A cut-off
 // archive ends in io.ErrUnexpectedEOF, and the two must not be confused.
 func Fill(in io.Reader, buffer []byte) (n int, err error) {

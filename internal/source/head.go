@@ -43,12 +43,9 @@ func (h *headReader) Read(p []byte) (int, error) {
 }
 
 // LeaveHead turns from an input's Head to its own bytes. What has been read of the head,
-// such as a header, is passed over in the file's first part, and is in no other.
+// such as a header, is passed over in the file's first part, and is in no other. The file must not be decoded.
 func (f *File) LeaveHead() error {
-	head, isPlain := f.stream.(*headReader)
-	if !isPlain {
-		return f.failure(NeedsWhole("it is not in UTF-8"))
-	}
+	head := f.stream.(*headReader)
 	preamble := head.offset - len(f.head)
 	f.stream, f.head, f.ended = f.raw, f.head[:0], false
 	if f.Start > 0 {

@@ -1,0 +1,10 @@
+// Command keystat-hadoop runs a whole job on Hadoop Streaming.
+package main
+
+import (
+	"os"
+
+	"keystat/internal/command"
+)
+
+func main() { os.Exit(command.KeystatHadoop(os.Args[1:])) }

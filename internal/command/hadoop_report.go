@@ -1,0 +1,98 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"io"
+	"syscall"
+
+	"keystat/internal/cluster"
+	"keystat/internal/fault"
+	"keystat/internal/input"
+	"keystat/internal/job"
+	"keystat/internal/output"
+	"keystat/internal/source"
+)
+
+// judge holds the sum of all tasks' counts to what keystat would hold its own to.
+func (h *hosting) judge(counters cluster.Counters) error {
+	if counters == nil && (h.Input.MaxBad > 0 || h.Input.FailIfEmpty || h.sample.namesVary) {
+		return fault.IO.Errorf("Hadoop showed no counters, without which the result cannot be checked; " +
+			"let its client log at the level INFO")
+	}
+	total := input.Counts{
+		Used: counters["records_used"], Missing: counters["records_missing"], Bad: counters["records_bad"],
+		Skipped: counters["records_skipped"], Filtered: counters["records_filtered"],
+	}
+	return h.Input.JudgeTasks(h.sample.plan, total, counters, h.sample.names)
+}
+
+// tell gives the notices of the whole job, since those of its tasks stay on the cluster.
+func (h *hosting) tell(counters cluster.Counters) {
+	if bad := counters["records_bad"]; bad > 0 {
+		h.notify(h.name, "skipped %s in all", counted(bad, "bad record"))
+	}
+	if missing := counters["values_missing"]; missing > 0 {
+		h.notify(h.name, "left out %s in all", counted(missing, "missing value"))
+	}
+	if keys := counters["keys_approximate"]; keys > 0 && h.Cluster.Report == "" {
+		h.notify(h.name, "some statistics are approximate for %s; --exact keeps them exact", counted(keys, "key"))
+	}
+}
+
+// runAndReport runs the job, whose parts are then saved state, and merges them.
+func (h *hosting) runAndReport(ctx context.Context) error {
+	// A report that cannot be written is to show before the job has run.
+	file, err := output.Create(h.Cluster.Report)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	h.checkEnding(h.Cluster.Report)
+	if err := h.runJob(ctx); err != nil {
+		return err
+	}
+	if h.Output == "" {
+		defer h.parts.Discard(ctx)
+	}
+	parts, err := h.parts.Parts(ctx)
+	if err != nil {
+		return err
+	}
+	merged := make(chan error, 1)
+	go func() { merged <- h.merge(parts, file) }()
+	select {
+	case err = <-merged:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		return signalled{syscall.SIGPIPE}
+	} else if err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// merge does what a reducer would with the parts.
+func (h *hosting) merge(parts io.Reader, out io.Writer) error {
+	j, _, err := parse(&reducer, h.sample.job.Args(job.InReducer), nil)
+	if err != nil {
+		return err
+	}
+	j.Report.Partials = h.Report.Partials
+	merging := &process{Job: j, console: h.console, inputs: &source.List{Stdin: parts, StdinName: "the parts"}}
+	return merging.reduceInputs(out)
+}
+
+// reportCommand spells merge for a dry run. It is empty if there is no report.
+func (h *hosting) reportCommand() string {
+	if h.Cluster.Report == "" {
+		return ""
+	}
+	words := append([]string{h.client.Program(reducer.name)}, h.sample.job.Args(job.InReducer)...)
+	if h.Has("partials") {
+		words = []string{h.client.Program(keystat.name), "--from=state", "--partials"}
+	}
+	return job.ShellWords(words) + redirection(h.Cluster.Report)
+}
