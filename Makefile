@@ -20,7 +20,7 @@ FUZZTIME ?= 1m
 # Where .ci/run puts the linters.
 export PATH := $(CURDIR)/.cache/tools/bin:$(PATH)
 
-.PHONY: build run test golden test-race test-hadoop test-arm64 test-release fuzz lint bench install uninstall dist clean help
+.PHONY: build run test golden test-race test-arm64 test-release fuzz lint bench install uninstall dist clean help
 
 build: ## write static binaries to bin/
 	$(GO_BUILD) -o bin/ $(PACKAGES)
@@ -38,10 +38,6 @@ golden: ## rewrite the expected output in testdata/golden and the manual; read t
 test-race: ## run the packages' tests under the race detector, and without assembly
 	go test -race ./internal/input ./internal/stage ./internal/keyset ./internal/turn ./internal/source
 	go test -tags purego $$(go list ./internal/... | grep -v /acceptance)
-
-test-hadoop: build ## run the tests on real Hadoop; needs a JDK and Maven
-	go test -tags hadoop -count=1 -timeout 40m ./internal/hadooptest/
-	javac -Xlint:all,-path,-classfile -Werror -cp "$$(scripts/hadoop/classpath)" -d build/classes internal/bench/java/MeanJob.java
 
 test-arm64: ## run the golden tests on arm64 binaries; needs qemu-user
 	go test -count=1 ./internal/acceptance -run 'TestGolden|TestStored' -emulate arm64:qemu-aarch64
@@ -106,5 +102,7 @@ dist: ## write an archive for each platform to dist/, a .deb and an .rpm for Lin
 clean: ## remove what was built, and the benchmark's files
 	rm -rf bin build dist
 
+include scripts/hadoop.mk
+
 help:
-	@sed -n 's/^\([a-z0-9-]*\):.*## /\1: /p' Makefile
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1: /p' $(MAKEFILE_LIST)

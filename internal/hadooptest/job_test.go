@@ -58,14 +58,15 @@ func (s *shell) streamingJar(classpath string) string {
 	return jars[0]
 }
 
-// useClient puts "hadoop" and "mapred" on the PATH.
+// useClient puts Hadoop's commands on the PATH.
 func (s *shell) useClient(classpath string) {
 	s.Helper()
 	s.must(os.Mkdir(s.path("client"), 0o755))
-	for _, name := range []string{"hadoop", "mapred"} {
+	for _, name := range []string{"hadoop", "mapred", "yarn"} {
 		s.must(os.Symlink(s.checkout("internal/hadooptest/testdata/cluster/hadoop"), s.path("client/"+name)))
 	}
-	s.setenv("PATH="+s.path("client")+":"+os.Getenv("PATH"), "CLASSPATH="+classpath, "TMPDIR="+s.path("client"), "TEST_STREAMING_JAR="+s.streamingJar(classpath))
+	s.setenv("PATH="+s.path("client")+":"+os.Getenv("PATH"), "CLASSPATH="+classpath, "TMPDIR="+s.path("client"),
+		"TEST_STREAMING_JAR="+s.streamingJar(classpath))
 }
 
 // binaries returns the value of -files.
@@ -86,17 +87,24 @@ func (s *shell) stream(settings []string, args ...string) result {
 	for _, setting := range settings {
 		generic = append(generic, "-D", setting)
 	}
-	return s.run(s.checkout("scripts/hadoop/streaming"), slices.Concat(generic, []string{"-files", s.binaries(), "-output", "out"}, args)...)
+	return s.run(s.checkout("scripts/hadoop/streaming"),
+		slices.Concat(generic, []string{"-files", s.binaries(), "-output", "out"}, args)...)
 }
 
-// local returns the answer of keystat-local, with its lines sorted.
+// report runs keystat-hadoop in local mode, and checks that its report is what keystat prints for the same flags.
+// Settings are for the former alone.
+func (s *shell) report(input string, flags []string, settings ...string) result {
+	s.Helper()
+	args := slices.Concat([]string{"--local", "--report", "-", "--input", input}, flags, settings)
+	r := s.run(s.checkout("scripts/keystat-hadoop"), args...).succeeds()
+	s.equal(r.stdout, s.keystat(append([]string{input}, flags...)...))
+	return r
+}
+
+// local returns keystat's answer with its lines sorted.
 func (s *shell) local(args ...string) string {
 	s.Helper()
-	answer := s.run(s.checkout("scripts/keystat-local"), args...).succeeds().stdout
-	if answer == "" {
-		s.Fatal("the local answer is empty")
-	}
-	return sortLines(answer)
+	return sortLines(s.keystat(args...))
 }
 
 // parts returns each part of a finished job.

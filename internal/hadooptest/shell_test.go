@@ -75,18 +75,43 @@ func (s *shell) writeProgram(name, text string) {
 	s.must(os.Chmod(s.path(name), 0o755))
 }
 
-// install copies the programs into the layout of an installation, and returns keystat-hadoop's path.
+// install puts the programs into the layout of an installation, and returns keystat-hadoop's path.
 func (s *shell) install(prefix string) string {
 	s.Helper()
-	for _, name := range []string{"bin/mapper", "bin/combiner", "bin/reducer", "scripts/keystat-hadoop"} {
-		s.writeProgram(filepath.Join(prefix, "bin", filepath.Base(name)), s.read(s.checkout(name)))
+	s.must(os.MkdirAll(s.path(prefix+"/bin"), 0o755))
+	for _, name := range []string{"bin/mapper", "bin/combiner", "bin/reducer", "bin/keystat", "bin/keystat-hadoop"} {
+		if os.Link(s.checkout(name), s.path(prefix+"/"+name)) != nil {
+			s.writeProgram(prefix+"/"+name, s.read(s.checkout(name)))
+		}
 	}
-	for _, name := range []string{"lib", "hadoop"} {
-		withoutForks(func() {
-			s.must(os.CopyFS(s.path(prefix+"/share/keystat/"+name), os.DirFS(s.checkout("scripts/"+name))))
-		})
-	}
+	withoutForks(func() {
+		s.must(os.CopyFS(s.path(prefix+"/share/keystat/hadoop"), os.DirFS(s.checkout("scripts/hadoop"))))
+	})
 	return s.path(prefix + "/bin/keystat-hadoop")
+}
+
+// keystat returns the answer of one process, which every host must give too.
+func (s *shell) keystat(args ...string) string {
+	s.Helper()
+	answer := s.run(s.checkout("bin/keystat"), args...).succeeds().stdout
+	if answer == "" {
+		s.Fatal("the local answer is empty")
+	}
+	return answer
+}
+
+func (s *shell) exists(name string) bool {
+	_, err := os.Lstat(s.path(name))
+	return err == nil
+}
+
+func (s *shell) await(what string, happened func() bool) {
+	s.Helper()
+	for deadline := time.Now().Add(commandLimit); !happened(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.Fatalf("gave up waiting for %s", what)
+		}
+	}
 }
 
 // result is what a command did.
@@ -98,11 +123,16 @@ type result struct {
 
 func (s *shell) run(program string, args ...string) result {
 	s.Helper()
-	return s.start(program, args...)()
+	return s.start(program, args...).wait()
 }
 
-// start returns a function that waits for the command.
-func (s *shell) start(program string, args ...string) (wait func() result) {
+// running is a command that has been started.
+type running struct {
+	*os.Process
+	wait func() result
+}
+
+func (s *shell) start(program string, args ...string) running {
 	s.Helper()
 	ctx, cancel := context.WithTimeout(s.Context(), commandLimit)
 	s.Cleanup(cancel)
@@ -110,18 +140,18 @@ func (s *shell) start(program string, args ...string) (wait func() result) {
 	// env looks the program up on the shell's PATH, not the test's.
 	cmd := exec.CommandContext(ctx, "env", append([]string{program}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.dir, s.env, &stdout, &stderr
-	// The scripts stop their children on this signal.
+	// The programs stop their children on this signal.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = time.Minute
 	s.must(cmd.Start())
-	return func() result {
+	return running{cmd.Process, func() result {
 		s.Helper()
 		err := cmd.Wait()
 		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 			s.must(err)
 		}
 		return result{s.T, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
-	}
+	}}
 }
 
 func (r result) succeeds() result {

@@ -64,6 +64,9 @@ public class MiniCluster {
     conf.setBoolean("yarn.minicluster.control-resource-monitoring", true);
     conf.setBoolean("mapreduce.minicluster.control-resource-monitoring", true);
 
+    // So that "yarn logs" can show a task's message.
+    conf.setBoolean("yarn.log-aggregation-enable", true);
+
     // A build machine's disk may be fuller than YARN thinks healthy.
     conf.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
 
