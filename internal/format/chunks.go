@@ -41,9 +41,8 @@ type chunker struct {
 // chunk is padded text that starts and ends with a record.
 type chunk struct {
 	Piece
-	text     []byte
-	state    any
-	oversize bool
+	text  []byte
+	state any
 }
 
 // newBuffer returns room for a block, and for as much carry before it.
@@ -101,7 +100,7 @@ func (c *chunker) extendCarry(block []byte, next *chunk) {
 	oversize.Lock()
 	text := slices.Grow(c.carry, slab.Padding)
 	c.carry = nil
-	next.text, next.oversize = c.cut(text), true
+	next.text, next.Oversize = c.cut(text), true
 }
 
 // cut returns the whole records in text, and keeps the rest as the carry.

@@ -81,6 +81,8 @@ type Piece struct {
 	Exists bool // false once all pieces have been taken
 	Index  int  // from 0, in the file's order
 	Last   bool
+	// Oversize says that the piece is beyond the budget, so nothing made from it may be kept after its end.
+	Oversize bool
 }
 
 // PieceEnd is what is known of a piece once it has been read.

@@ -93,7 +93,7 @@ func (s *textScanner) Line(place int) int64 {
 
 func (s *textScanner) EndPiece() PieceEnd {
 	end := s.parser.End()
-	if s.chunk.oversize {
+	if s.chunk.Oversize {
 		// The parser must not keep so large a text alive.
 		s.parser = s.chunks.syntax.NewParser(nil)
 		oversize.Unlock()

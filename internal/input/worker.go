@@ -46,6 +46,13 @@ func (w *worker) turnTo(t *table) {
 	w.evaluator.Start(&t.layout.Numbers, t.labels)
 }
 
+// dropBuffers lets go of all that may hold a copy of the last piece, or point into it.
+func (w *worker) dropBuffers() {
+	w.evaluator, w.joined = w.table.program.NewEvaluator(), block.Block{}
+	w.evaluators[w.table.program] = w.evaluator
+	w.evaluator.Start(&w.table.layout.Numbers, w.table.labels)
+}
+
 // readPieces reads until the file has no more, or else reports that the job is bound to fail.
 func (w *worker) readPieces(file int) bool {
 	for !w.ledger.failed.Load() {
@@ -58,6 +65,9 @@ func (w *worker) readPieces(file int) bool {
 			e.err = w.readPiece(e)
 		}
 		w.countLines(e)
+		if piece.Oversize {
+			w.dropBuffers()
+		}
 		e.end = w.scanner.EndPiece()
 		fails := e.err != nil || w.isBoundToFail(e)
 		w.ledger.enter(file, 1+piece.Index, e)
