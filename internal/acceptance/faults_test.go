@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -68,25 +69,48 @@ func feed(p *process) io.WriteCloser {
 	return stdin
 }
 
+// TestSignalInMidRun stops keystat once it has spilled, and has its output open.
 func TestSignalInMidRun(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
+		t.Run(signal.String(), func(t *testing.T) {
+			if signal == syscall.SIGKILL && runtime.GOOS != "linux" {
+				t.Skip("only Linux has files without a name")
+			}
+			p := newProcess(withOldOutput(t), "exec keystat --memory 1M -o out")
+			stdin := must(p.StdinPipe())
+			check(p.Start())
+			for i := range 500_000 / 1000 {
+				var lines []byte
+				for j := range 1000 {
+					lines = fmt.Appendf(lines, "key%d-%d\t1\n", i, j)
+				}
+				must(stdin.Write(lines))
+			}
+			check(p.Process.Signal(signal))
+			if status := p.wait(); status != 128+int(signal) {
+				t.Errorf("exit %d: %s", status, &p.stderr)
+			}
+			expectNoTrace(t, p)
+		})
+	}
+}
+
+func TestSignalToAStageOfThePipeline(t *testing.T) {
 	for _, c := range []struct {
 		victim string
 		signal syscall.Signal
 	}{
 		{"mapper", syscall.SIGKILL}, {"sort", syscall.SIGKILL}, {"combiner", syscall.SIGKILL}, {"reducer", syscall.SIGKILL},
 		{"mapper", syscall.SIGTERM}, {"sort", syscall.SIGTERM},
-		{"script", syscall.SIGTERM}, {"script", syscall.SIGHUP}, {"group", syscall.SIGINT},
 	} {
 		t.Run(fmt.Sprint(c.victim, " ", c.signal), func(t *testing.T) {
-			p := newProcess(withOldOutput(t), "exec keystat-local --no-combine -o out")
+			p := newProcess(withOldOutput(t), "exec keystat-pipe --no-combine")
 			stdin := feed(p)
 			await(t, "the stages", func() bool {
 				running := children(p.Process.Pid)
 				return running["sort"] != 0 && running["combiner"] != 0 && running["reducer"] != 0
 			})
-			targets := children(p.Process.Pid)
-			targets["script"], targets["group"] = p.Process.Pid, -p.Process.Pid
-			check(syscall.Kill(targets[c.victim], c.signal))
+			check(syscall.Kill(children(p.Process.Pid)[c.victim], c.signal))
 			// Only the end of its input lets the mapper find that a later stage has gone.
 			if c.victim == "sort" || c.victim == "combiner" || c.victim == "reducer" {
 				check(stdin.Close())
@@ -120,15 +144,16 @@ func TestFaults(t *testing.T) {
 		{"full disk for the mapper", keys(50_000) + " >in; " + smallDisk + "mapper in >partials", 1, "mapper: cannot write the output"},
 		{"full disk for the combiner", keys(50_000) + " | mapper >in; " + smallDisk + "combiner in >partials", 1, "combiner: cannot write the output"},
 		{"full disk for -o", smallDisk + keys(50_000) + " | keystat-local -o out", 1, "reducer: cannot write the output"},
-		{"full disk for sort", keys(1_500_000) + " >in; " + smallDisk + "keystat-local --memory 1M -o out in", 1, "sort failed"},
+		{"full disk for spills", keys(200_000) + " >in; " + smallDisk + "keystat --memory 1M -o out in", 1, "TMPDIR"},
 		{"full disk for held results", keys(200_000) + " | mapper >in; " + smallDisk + "reducer --memory 1M in", 1, "TMPDIR"},
-		{"no temporary directory", "TMPDIR=nowhere keystat-local -o out", 1, "TMPDIR"},
+		{"no temporary directory", keys(200_000) + " >in; TMPDIR=nowhere keystat --memory 1M -o out in", 1, "TMPDIR"},
 		{"a later file is missing", keys(10) + " >in; keystat-local -o out in nowhere", 1, "cannot open nowhere"},
 		{"unreadable input", "keystat-local -o out 0>write-only", 1, "cannot read stdin"},
 		{"a directory as input", "keystat-local -o out <tmp", 1, "is a directory"},
 		{"a bad record after spills", "(" + keys(100_000) + "; echo bad) | keystat-local --memory 1M -o out", 3, "stdin:100001"},
 		{"closed pipe after the mapper", keys(200_000) + " | mapper | true", 141, ""},
-		{"closed pipe after the script", keys(200_000) + " | keystat-local | true", 141, ""},
+		{"closed pipe after keystat", keys(200_000) + " | keystat | true", 141, ""},
+		{"closed pipe after the pipeline", keys(200_000) + " | keystat-pipe | true", 141, ""},
 		{"closed pipe after --partials", keys(200_000) + " | keystat-local --partials --no-combine | true", 141, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

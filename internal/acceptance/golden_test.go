@@ -64,7 +64,7 @@ func TestGolden(t *testing.T) {
 		Dir:           root + "/testdata/golden",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
-			copySample(env.WorkDir)
+			copySamples(env.WorkDir)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -90,7 +90,7 @@ func TestManual(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			copySample(dir)
+			copySamples(dir)
 			for _, name := range []string{"bin", "scripts"} {
 				check(os.Symlink(filepath.Dir(strings.Split(path, ":")[0])+"/"+name, dir+"/"+name))
 			}
@@ -107,15 +107,5 @@ func TestManual(t *testing.T) {
 	}
 	if blocks == 0 {
 		t.Error("found no examples")
-	}
-}
-
-// TestStoredPartials reads files that an earlier release wrote. No update may touch them.
-func TestStoredPartials(t *testing.T) {
-	dir := t.TempDir()
-	check(os.CopyFS(dir, os.DirFS(root+"/testdata/partials")))
-	want := string(must(os.ReadFile(dir + "/v1/transcript")))
-	if got := replay(dir+"/v1", want, "! "); got != want || !strings.Contains(want, "$ reducer") {
-		t.Errorf("%s", diff.Diff("stored", []byte(want), "now", []byte(got)))
 	}
 }

@@ -64,16 +64,23 @@ func TestMemoryKeepsToTheBudget(t *testing.T) {
 		{"many keys", "key", "mean", 2_000_000, 2_000_000},
 		{"long keys", fmt.Sprintf("%01000d", 0), "mean", 100_000, 100_000},
 		{"quantiles", "key", "p95", 3_000_000, 3001},
+		{"distinct", "key", "distinct", 3_000_000, 3001},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			rows := fmt.Sprintf(`awk 'BEGIN { for (i = 0; i < %d; i++) print "%s" i %% %d "\t" i }'`, c.rows, c.key, c.keys)
 			flags := fmt.Sprintf("--memory %dM -s %s", budgetMiB, c.statistics)
-			p := newProcess(dir, fmt.Sprintf("%s | mapper %s --threads 8 | sort -S 16M | combiner | reducer %[2]s | sed -n '$='", rows, flags))
-			check(p.Start())
-			if status := p.wait(); status != 0 || p.stdout.String() != fmt.Sprintln(c.keys) || p.peakMiB() > budgetMiB+allowanceMiB {
-				t.Errorf("exit %d, at %d MiB, with %q keys: %s", status, p.peakMiB(), &p.stdout, &p.stderr)
+			for _, job := range []string{
+				"mapper %s --threads 8 | sort -S 16M | combiner | reducer %[1]s",
+				"keystat %s --threads 8",
+				"keystat %s --threads 8 --format state | keystat %[1]s --sort 2:desc",
+			} {
+				p := newProcess(dir, rows+" | "+fmt.Sprintf(job, flags)+" | sed -n '$='")
+				check(p.Start())
+				if p.wait() != 0 || p.stdout.String() != fmt.Sprintln(c.keys) || p.peakMiB() > budgetMiB+allowanceMiB {
+					t.Errorf("%s: at %d MiB, with %q keys: %s", job, p.peakMiB(), &p.stdout, &p.stderr)
+				}
 			}
 		})
 	}

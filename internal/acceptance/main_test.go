@@ -112,6 +112,8 @@ func output(t *testing.T, dir, command string) string {
 	return stdout
 }
 
-func copySample(dir string) {
-	check(os.WriteFile(dir+"/dwell.tsv", must(os.ReadFile(root+"/testdata/dwell.tsv")), 0o600))
+func copySamples(dir string) {
+	for _, name := range []string{"dwell.tsv", "clicks.csv", "access.log"} {
+		check(os.WriteFile(dir+"/"+name, must(os.ReadFile(root+"/testdata/"+name)), 0o600))
+	}
 }

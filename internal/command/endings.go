@@ -1,6 +1,8 @@
 package command
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -47,9 +49,14 @@ func redirection(path string) string {
 	if path == "" || path == "-" {
 		return ""
 	}
-	text := " > " + job.ShellWords([]string{path})
+	var text string
 	if compressor := compressors[endingOf(path)]; compressor != "" {
-		return " | " + compressor + text
+		text = " | " + compressor
 	}
-	return text
+	name := job.ShellWords([]string{path})
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return text + " > " + name
+	}
+	// The output may be an input too, as a running total is, so it is replaced only at the end.
+	return fmt.Sprintf("%s > %s.$$ && mv -- %[2]s.$$ %[2]s", text, name)
 }

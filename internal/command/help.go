@@ -61,7 +61,7 @@ func topics(p *program) []topic {
 	}
 	all := []topic{{"Statistics", statistics}, {"Expressions", expressionTerms}, {"Functions", functions}, {"Formats", formats}}
 	switch p.role {
-	case job.InCombiner:
+	case job.InCombiner, keystatPipe.role:
 		return nil
 	case job.InReducer:
 		return all[:1]
@@ -69,7 +69,12 @@ func topics(p *program) []topic {
 	return all
 }
 
-func (p *program) usage() string { return p.name + " [FLAG...]" + p.operands }
+func (p *program) usage() string {
+	if p == &keystatPipe {
+		return p.name + p.operands
+	}
+	return p.name + " [FLAG...]" + p.operands
+}
 
 // help returns one screen if it is to be short and the program has more, and otherwise everything.
 func help(p *program, short bool) string {

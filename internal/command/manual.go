@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,7 @@ func Manual() map[string]string {
 		files["zsh/site-functions/_"+p.name] = zshCompletion(p.name, options)
 		files["fish/vendor_completions.d/"+p.name+".fish"] = fishCompletion(p.name, options)
 	}
+	files["man/man1/"+keystatPipe.name+".1"] = manPage(&keystatPipe)
 	return files
 }
 
@@ -54,7 +56,7 @@ func manPage(p *program) string {
 		entry(strconv.Itoa(code), cause)
 	}
 	var others []string
-	for _, other := range programs {
+	for _, other := range append(slices.Clip(programs), &keystatPipe) {
 		if other != p {
 			others = append(others, "**"+other.name+"**(1)")
 		}

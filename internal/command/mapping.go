@@ -93,7 +93,7 @@ func (m *mapping) judge() error {
 		return nil
 	}
 	if err := m.counts.CheckNames(); err != nil {
-		return err
+		return m.plan.Explain(err)
 	}
 	return m.Input.Judge(m.counts)
 }

@@ -80,5 +80,14 @@ var keystatHadoop = program{
 		"Off Linux, KEYSTAT_LINUX_BIN names a directory of Linux binaries to ship.",
 }
 
+// keystatPipe is a script, which has a man page but no flags of its own.
+var keystatPipe = program{
+	name: "keystat-pipe", summary: "run mapper, sort, combiner and reducer in a pipe",
+	operands: " [MAPPER ARG...] [-- REDUCER ARG...]",
+	examples: []string{"keystat-pipe -k site -v secs -s mean,p95 visits.csv -- -s mean,p95"},
+	about: "Runs mapper | LC_ALL=C sort | combiner | reducer. Give --stats to both sides. " +
+		"It exits with the code of the first stage that failed, and then prints no results.",
+}
+
 // exitCauses is indexed by exit code.
 var exitCauses = []string{"done", "I/O failure", "wrong usage", "bad record", "bad partial", "a limit was reached"}

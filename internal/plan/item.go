@@ -120,6 +120,9 @@ func (p *Plan) Explain(err error) error {
 			return item.Expr.PointAt(unknown.Name, suggest(err, unknown.Name, unknown.Names))
 		}
 	}
+	if slices.ContainsFunc(p.Statistics, func(s Statistic) bool { return string(s.item.Name) == unknown.Name }) {
+		return suggest(err, unknown.Name, unknown.Names)
+	}
 	return err
 }
 

@@ -135,7 +135,7 @@ func (n *Names) resolve(text string) (Item, error) {
 		item, err = nameItem(text), nil
 	case err != nil && n.mayBeName(unlabelled):
 		item, err = nameItem(strings.TrimSpace(unlabelled)), nil
-	case err != nil && len(n.Known) > 0:
+	case err != nil && len(n.Known) > 0 && !isPlainlyExpression(unlabelled):
 		err = fmt.Errorf("%w; nor is it a column, since the names are %s", err, cell.ListNames(n.Known))
 	case err == nil:
 		item = asQuotedName(item)

@@ -93,7 +93,7 @@ func lackingKey(saved *state.Header, item Item) string {
 
 func noSuchKey(saved *state.Header, name string) error {
 	titles := saved.KeyTitles()
-	err := fault.BadPartial.Errorf("the state has no key %s; its keys are %s", fault.Excerpt(name), listTitles(titles))
+	err := saved.NoSuchKey(name)
 	if i := slices.IndexFunc(titles, func(title string) bool { return !isPlain(title) }); i >= 0 {
 		return fmt.Errorf("%w, and an expression spells one as %s", err, backquoted(titles[i]))
 	}
@@ -160,7 +160,7 @@ func (p *Plan) checkSettings(saved *state.Header) error {
 	return nil
 }
 
-// mayDependOnZone is false only for state of plain columns.
+// mayDependOnZone is false only for state of plain columns that was saved without --tz.
 func mayDependOnZone(saved *state.Header) bool {
 	return len(saved.Filters) > 0 || saved.Zone != "UTC" ||
 		slices.ContainsFunc(saved.Keys, func(key state.Item) bool { return key.Expression != "" }) ||

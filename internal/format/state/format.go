@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"keystat/internal/block"
 	"keystat/internal/cell"
 	"keystat/internal/fault"
 	"keystat/internal/format"
@@ -59,31 +57,6 @@ func PeekHeader(file *source.File) (*Header, error) {
 	}
 }
 
-// Title returns what an item is called in a later job.
-func (i Item) Title() string {
-	if i.Number > 0 && i.Label == "" {
-		return strconv.Itoa(i.Number)
-	}
-	return string(cmp.Or(i.Label, i.Name, i.Expression))
-}
-
-// KeyTitles returns the titles of the keys.
-func (h *Header) KeyTitles() (titles []string) {
-	for _, key := range h.Keys {
-		titles = append(titles, key.Title())
-	}
-	return titles
-}
-
-// KeyOf returns the saved key that a field means. A number means the key that was saved from that column.
-func (h *Header) KeyOf(field block.Field) (key int, found bool) {
-	keys := cell.Matches(field.String(), h.KeyTitles())
-	if len(keys) == 0 {
-		return 0, false
-	}
-	return keys[0], true
-}
-
 // Columns lists the keys and then the value columns, with what each holds in place of a value.
 func (Format) Columns(file *source.File, _ []string) (samples []format.Sample, err error) {
 	header, err := PeekHeader(file)
@@ -100,21 +73,29 @@ func (Format) Columns(file *source.File, _ []string) (samples []format.Sample, e
 	return samples, nil
 }
 
-// Open leaves it to the scanner to find the fields, which each section may hold in another order.
+// Open finds the fields among the first section's keys. Later sections may hold those in another order.
 func (f Format) Open(file *source.File, request format.Request) (format.Reader, error) {
-	// A key keeps the spelling of its raw file, so nothing shows the decimal mark.
-	layout := format.Layout{Numbers: cell.NewNumbers(request.Numbers), Indivisible: true}
-	for _, field := range request.Fields {
-		layout.Labels = append(layout.Labels, "key "+fault.Excerpt(field.String()))
+	header, err := PeekHeader(file)
+	if err != nil {
+		return nil, err
 	}
-	return &reader{Format: f, file: file, request: request, layout: layout}, nil
+	// A key keeps the spelling of its raw file, so nothing shows the decimal mark.
+	layout := format.Layout{Numbers: cell.NewNumbers(request.Numbers), Indivisible: true, Header: header.KeyTitles()}
+	for _, field := range request.Fields {
+		key, found := header.KeyOf(field)
+		if !found {
+			return nil, fmt.Errorf("%s: %w", file.Name, header.NoSuchKey(field.String()))
+		}
+		layout.Places = append(layout.Places, key)
+		layout.Labels = append(layout.Labels, "key "+fault.Excerpt(layout.Header[key]))
+	}
+	return &reader{Format: f, file: file, layout: layout}, nil
 }
 
 // reader has one piece, since only a whole section can be checked.
 type reader struct {
 	Format
 	file    *source.File
-	request format.Request
 	layout  format.Layout
 	taken   atomic.Bool
 }

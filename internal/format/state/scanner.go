@@ -39,7 +39,7 @@ type Scanner struct {
 }
 
 func (s *Scanner) prepare() {
-	s.scan.Columns = make([]block.Column, len(s.request.Fields))
+	s.scan.Columns = make([]block.Column, len(s.layout.Places))
 	for _, spec := range s.Specs {
 		column := summary.NewColumn(spec)
 		column.Resize(blockRows)
@@ -125,10 +125,10 @@ func (s *Scanner) startSection() (err error) {
 		return err
 	}
 	s.keyOfField = s.keyOfField[:0]
-	for _, field := range s.request.Fields {
-		key, found := s.header.KeyOf(field)
-		if !found {
-			return fault.BadPartial.Errorf("the state has no key %s", fault.Excerpt(field.String()))
+	for _, place := range s.layout.Places {
+		key := slices.Index(s.header.KeyTitles(), s.layout.Header[place])
+		if key < 0 {
+			return s.header.NoSuchKey(s.layout.Header[place])
 		}
 		s.keyOfField = append(s.keyOfField, key)
 	}

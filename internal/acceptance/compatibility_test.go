@@ -1,0 +1,72 @@
+package acceptance
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+)
+
+// TestStoredFiles reads partials and state that earlier releases wrote. No update may touch them.
+func TestStoredFiles(t *testing.T) {
+	transcripts := must(filepath.Glob(root + "/testdata/*/v[0-9]*/transcript"))
+	for _, transcript := range transcripts {
+		dir := t.TempDir()
+		check(os.CopyFS(dir, os.DirFS(filepath.Dir(transcript))))
+		want := string(must(os.ReadFile(transcript)))
+		if got := replay(dir, want, "! "); got != want || !strings.Contains(want, "$ reducer") {
+			t.Errorf("%s", diff.Diff(transcript, []byte(want), "now", []byte(got)))
+		}
+	}
+	if len(transcripts) < 2 {
+		t.Errorf("found only %q", transcripts)
+	}
+}
+
+// changedSinceRelease gives the reason for each released command whose output or exit code is now another.
+var changedSinceRelease = map[string]string{
+	"keystat-local 'a dir'":                   "a directory is an input",
+	"reducer 'a dir'":                         "a directory is an input",
+	"reducer -k site -v @secs --format csv p": "a key that is a number is no formula",
+	"keystat-hadoop --help | sed -n 1,28p":    "the help has more flags",
+	"keystat-local --help | sed -n 1,6p":      "the help has more examples",
+	"mapper --help":                           "the help has more flags",
+	"combiner -h":                             "the help has more codecs",
+	"reducer --help":                          "the help has more flags",
+	"keystat-local -o nowhere/out dwell.tsv 2>&1 | tail -n 1":                 "the message gives the cause",
+	"sort many | reducer --memory 64K --top 20000 -p 2000":                    "--top needs no memory for its rows",
+	"keystat-local < two.GZ 2>&1 | sed 's/.* is not plain/... is not plain/'": "the message names gzip",
+}
+
+var messageOrComment = regexp.MustCompile(`(?m)^(! .*|# .*|)\n`)
+
+// results returns each command of a transcript, with its output and exit code. Messages may improve, so they are left out.
+func results(transcript string) []string {
+	return strings.Split("\n"+messageOrComment.ReplaceAllString(transcript, ""), "\n$ ")[1:]
+}
+
+// TestReleasedTranscripts replays the golden tests of earlier releases, which no update may touch either.
+func TestReleasedTranscripts(t *testing.T) {
+	transcripts := must(filepath.Glob(root + "/testdata/released/*/*"))
+	for _, transcript := range transcripts {
+		t.Run(filepath.Base(transcript), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			copySamples(dir)
+			released := string(must(os.ReadFile(transcript)))
+			now := results(replay(dir, released, "! "))
+			for i, want := range results(released) {
+				command, _, _ := strings.Cut(want, "\n")
+				if now[i] != want && changedSinceRelease[command] == "" {
+					t.Errorf("released:\n%.1000s\nnow:\n%.1000s", want, now[i])
+				}
+			}
+		})
+	}
+	if len(transcripts) == 0 {
+		t.Error("found no transcripts")
+	}
+}

@@ -1,0 +1,43 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"keystat/internal/block"
+	"keystat/internal/cell"
+	"keystat/internal/fault"
+)
+
+// Title returns what an item is called in a later job.
+func (i Item) Title() string {
+	if i.Number > 0 && i.Label == "" {
+		return strconv.Itoa(i.Number)
+	}
+	return string(cmp.Or(i.Label, i.Name, i.Expression))
+}
+
+// KeyTitles returns the titles of the keys.
+func (h *Header) KeyTitles() (titles []string) {
+	for _, key := range h.Keys {
+		titles = append(titles, key.Title())
+	}
+	return titles
+}
+
+// KeyOf returns the saved key that a field means. If keys were saved by their
+// columns' numbers, a number means that column. Otherwise it counts the saved keys.
+func (h *Header) KeyOf(field block.Field) (key int, found bool) {
+	if keys := cell.Matches(field.String(), h.KeyTitles()); len(keys) > 0 {
+		return keys[0], true
+	}
+	hasNumber := func(key Item) bool { return key.Number > 0 }
+	return field.Number - 1, field.Number > 0 && field.Number <= len(h.Keys) && !slices.ContainsFunc(h.Keys, hasNumber)
+}
+
+// NoSuchKey returns the error for a name that no saved key has.
+func (h *Header) NoSuchKey(name string) error {
+	return fault.BadPartial.Errorf("the state has no key %s; its keys are %s",
+		fault.Excerpt(name), cmp.Or(cell.ListNames(h.KeyTitles()), "none"))
+}
