@@ -62,6 +62,23 @@ func TestAnyRollupOfAnySplitGivesTheBytesOfOneRun(t *testing.T) {
 	})
 }
 
+func TestStateAndRawRecordsMixInAnyOrder(t *testing.T) {
+	dir := t.TempDir()
+	proptest.Check(t, func(t *rapid.T) {
+		rows := rapid.SliceOfN(anyRequest, 0, 20).Draw(t, "rows")
+		cut := rapid.IntRange(0, len(rows)).Draw(t, "cut")
+		flags := append([]string{"--format", "state"}, rapid.SampledFrom(requestJobs[:3]).Draw(t, "job")...)
+		files := []string{
+			writeFile(t, dir, "saved", setup{stdin: asCSV(rows[:cut])}.keystat(flags...).succeeded(t)),
+			writeFile(t, dir, "raw", asCSV(rows[cut:])),
+		}
+		got := setup{}.keystat(slices.Concat(flags, rapid.Permutation(files).Draw(t, "files"))...).succeeded(t)
+		if want := (setup{stdin: asCSV(rows)}).keystat(flags...).succeeded(t); got != want {
+			t.Fatalf("got\n%swant\n%s", got, want)
+		}
+	})
+}
+
 const twoRecords = "site,user,ts,secs\na,kim,2026-03-02T10:00:00Z,1.5\nb,lee,2026-03-02T10:05:00Z,4\n"
 
 func savedSample(t rapid.TB) string {

@@ -95,9 +95,10 @@ func (r *Reader) Start(request plan.Request) (names *plan.Names, saved *state.He
 		if saved, err = state.PeekHeader(r.first.File); err != nil {
 			return nil, nil, err
 		}
+		return &plan.Names{Known: saved.Names()}, saved, nil
 	}
 	names, err = r.namesFor(request)
-	return names, saved, err
+	return names, nil, err
 }
 
 func (r *Reader) namesFor(request plan.Request) (*plan.Names, error) {

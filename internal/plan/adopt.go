@@ -61,10 +61,7 @@ func restoreItems(saved []state.Item) (items []Item, err error) {
 
 // adoptStatistics takes the saved ones. If -v chose among the items, it takes only those that apply to them.
 func (p *Plan) adoptStatistics(saved *state.Header) error {
-	names := &Names{Unseen: true}
-	for _, column := range saved.Columns {
-		names.Known = append(names.Known, string(column.Name))
-	}
+	names := &Names{Known: saved.Names(), Unseen: true}
 	for _, text := range saved.Statistics {
 		statistic, err := parseStatistic(string(text))
 		if err == nil && statistic.itemText != "" {

@@ -26,6 +26,19 @@ func (h *Header) KeyTitles() (titles []string) {
 	return titles
 }
 
+// Names returns the names and labels of all items. An expression is not among
+// them, since raw files of the same job must compute it.
+func (h *Header) Names() (names []string) {
+	items := slices.Clone(h.Keys)
+	for _, column := range h.Columns {
+		items = append(items, column.Item)
+	}
+	for _, item := range items {
+		names = append(names, string(item.Name), string(item.Label))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
 // KeyOf returns the saved key that a field means. If keys were saved by their
 // columns' numbers, a number means that column. Otherwise it counts the saved keys.
 func (h *Header) KeyOf(field block.Field) (key int, found bool) {
