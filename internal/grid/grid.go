@@ -164,7 +164,5 @@ func listUntilOddStart(
 	return len(rows), false
 }
 
-// CutsOff reports whether the row at an offset has no line end within the window.
-func (g *Grid) CutsOff(offset int) bool {
-	return !slices.ContainsFunc(g.window[offset:], format.IsLineEnd)
-}
+// CutsOff reports whether the row at an offset has no whole line within the window.
+func (g *Grid) CutsOff(offset int) bool { return format.WholeLines(g.window[offset:]) == 0 }
