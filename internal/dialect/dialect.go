@@ -18,6 +18,8 @@ type Dialect struct {
 	Delimiter string
 	// Quotes turns on the quoting of RFC 4180.
 	Quotes bool
+	// Padded lets any quote after spaces open a cell. Otherwise it must be closed on its line to do so.
+	Padded bool
 	// Backslash makes a backslash escape a quote, a backslash, the delimiter or a line end.
 	Backslash bool
 	// Comment, unless it is empty, starts the lines that are skipped.

@@ -46,6 +46,7 @@ func TestChunksEndWhereRowsDo(t *testing.T) {
 			d := Dialect{
 				Delimiter: rapid.SampledFrom([]string{",", Blanks, "§"}).Draw(t, "delimiter"),
 				Quotes:    rapid.IntRange(0, 3).Draw(t, "quotes") < 3,
+				Padded:    rapid.Bool().Draw(t, "padded"),
 				Backslash: rapid.Bool().Draw(t, "backslash"),
 				Comment:   rapid.SampledFrom([]string{"", "#"}).Draw(t, "comment"),
 			}

@@ -6,7 +6,6 @@ import (
 )
 
 // openingQuote finds the quote that opens the cell at an offset, if one does.
-// After spaces, a quote opens the cell only if another on its line closes it.
 func (s *Splitter) openingQuote(text []byte, start int) (at int, found bool) {
 	if !s.Quotes {
 		return 0, false
@@ -15,7 +14,7 @@ func (s *Splitter) openingQuote(text []byte, start int) (at int, found bool) {
 	if at == len(text) || text[at] != '"' {
 		return 0, false
 	}
-	return at, at == start || s.closesOnItsLine(text, at)
+	return at, at == start || s.Padded || s.closesOnItsLine(text, at)
 }
 
 func skipSpaces(text []byte, at int) int {

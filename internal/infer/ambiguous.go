@@ -59,7 +59,7 @@ func checkTexts(chosen, other *reading) error {
 			"or several (say --delimiter space --ragged)")
 	}
 	isPlain := chosen.Delimiter == "\t" || chosen.isByControlA() || chosen.hasNumberColumn()
-	if isPlain || !other.isTable() || !other.hasNumberColumn() {
+	if isPlain || !other.cutsMost() || !other.hasColumns() || !other.hasNumberColumn() {
 		return nil
 	}
 	return ambiguous(first, "say --delimiter "+dialect.SpellDelimiter(chosen.Delimiter)+

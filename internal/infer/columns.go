@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 // The head is as for Infer. Ambiguity is no error here, since it is for the job's own fields to settle.
 func Columns(text []byte, whole bool, options Options, hints []string) ([]format.Sample, error) {
 	q, h := newQuestion(options, format.Request{}), head{text: text, whole: whole}
-	if err := q.checkIsText(text); err != nil {
+	if err := cmp.Or(checkSignature(text), q.checkNotUTF16(text)); err != nil {
 		return nil, err
 	}
 	r := q.readHead(h)

@@ -27,8 +27,8 @@ func (q *question) chooseDelimiter(h head) *reading {
 	for _, delimiter := range q.candidateDelimiters(h) {
 		r := q.chooseQuotes(h, q.usualDialect(delimiter))
 		readings = append(readings, r)
-		if delimiter == "\t" && r.numbered > 0 && most(r.rows, isSplit) {
-			break // it is so plainly right that no other need be tried
+		if r.isPlainlyRight() {
+			break
 		}
 	}
 	chosen := q.choose(readings)
@@ -77,6 +77,11 @@ func chooseByNames(readings []*reading) *reading {
 	if best.namesFound == 0 {
 		return nil
 	}
+	// A header of one name is the same by any delimiter, and only one may cut the row names off.
+	cutsRowNames := func(r *reading) bool { return r.RowNames && r.err == nil && r.numbered > 0 }
+	if i := slices.IndexFunc(readings, cutsRowNames); i >= 0 && best.NoGoodRecord {
+		return readings[i]
+	}
 	if best.numbered == 0 && best.Delimiter == Blanks {
 		widest := slices.MaxFunc(readings, func(a, b *reading) int { return count(a.rows, isSplit) - count(b.rows, isSplit) })
 		if count(widest.rows, isSplit) > count(best.rows, isSplit) {
@@ -84,6 +89,12 @@ func chooseByNames(readings []*reading) *reading {
 		}
 	}
 	return best
+}
+
+// isPlainlyRight reports whether no later delimiter need be tried.
+func (r *reading) isPlainlyRight() bool {
+	hasAllNames := r.namesFound > 0 && r.namesFound == len(r.q.sought) && !r.NoGoodRecord
+	return hasAllNames || r.Delimiter == "\t" && r.numbered > 0 && most(r.rows, isSplit)
 }
 
 func (r *reading) isByControlA() bool { return r.Delimiter == dialect.ControlA }

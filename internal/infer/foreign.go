@@ -40,31 +40,31 @@ var signatures = []signature{
 	{0, "PAR1\x15", "a Parquet file; say --from parquet"},
 }
 
-// checkIsText refuses a head that is plainly of another kind of file, and says which.
-func (q *question) checkIsText(head []byte) error {
-	if what := q.foreignKind(head); what != "" {
-		return refuse(0, "this is not plain text but %s", what)
+// checkSignature refuses a head that is plainly of another kind of file, and says which.
+func checkSignature(head []byte) error {
+	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
+		return notText(zipKind(head))
+	}
+	for _, s := range signatures {
+		if bytes.HasPrefix(head[min(s.offset, len(head)):], []byte(s.bytes)) {
+			return notText(s.what)
+		}
 	}
 	return nil
 }
 
-func (q *question) foreignKind(head []byte) string {
-	for _, s := range signatures {
-		if bytes.HasPrefix(head[min(s.offset, len(head)):], []byte(s.bytes)) {
-			return s.what
-		}
-	}
+func notText(what string) error { return refuse(0, "this is not plain text but %s", what) }
+
+func (q *question) checkNotUTF16(head []byte) error {
+	const what = "UTF-16 without a byte-order mark; say --encoding "
 	switch {
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return zipKind(head)
 	case q.Delimiter == "\x00":
-		return ""
 	case isUTF16(head, binary.LittleEndian):
-		return "UTF-16 without a byte-order mark; say --encoding utf-16le"
+		return notText(what + "utf-16le")
 	case isUTF16(head, binary.BigEndian):
-		return "UTF-16 without a byte-order mark; say --encoding utf-16be"
+		return notText(what + "utf-16be")
 	}
-	return ""
+	return nil
 }
 
 // zipKind goes by the names of the first members.
@@ -99,6 +99,13 @@ var partialLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\t-?\d+(\.\d+)?/\d+( [a-z]+=[^\t ]*)*$`)
 })
 
+func (r *reading) checkNotPartials(h head) error {
+	if len(r.Numeric) == 0 || !h.holds('/') || !holdsPartials(h) {
+		return nil
+	}
+	return refuse(0, "this is a file of partials, not of records; give it to reducer")
+}
+
 // holdsPartials reports whether the first lines are all such as the mapper writes.
 func holdsPartials(h head) bool {
 	const enough = 10
@@ -110,5 +117,5 @@ func holdsPartials(h head) bool {
 		}
 		text = text[size:]
 	}
-	return len(h.text) > 0
+	return true
 }

@@ -7,6 +7,7 @@
 package infer
 
 import (
+	"cmp"
 	"errors"
 
 	"keystat/internal/fault"
@@ -33,7 +34,7 @@ func refuse(line int, message string, args ...any) error {
 // the lines of Options.Skip. Whole says that no more follows.
 func Infer(text []byte, whole bool, options Options, request format.Request) (Layout, error) {
 	q, h := newQuestion(options, request), head{text: text, whole: whole}
-	if err := q.checkIsText(text); err != nil {
+	if err := checkSignature(text); err != nil {
 		return Layout{}, err
 	}
 	if r := q.readPlainHead(h); r != nil {
@@ -49,8 +50,8 @@ func (q *question) readHead(h head) *reading {
 	if below := q.readBelowPreamble(h, r); below != nil {
 		r = below
 	}
-	if r.numbered == 0 && len(r.Numeric) > 0 && holdsPartials(h) {
-		r.err = refuse(0, "this is a file of partials, not of records; give it to reducer")
+	if r.numbered == 0 {
+		r.err = cmp.Or(q.checkNotUTF16(h.text), r.checkNotPartials(h), r.err)
 	}
 	return r
 }

@@ -23,8 +23,11 @@ type Layout struct {
 	OddLine int
 	// MayHaveHeader says that the first record could as well be a header.
 	MayHaveHeader bool
-	// LongerThanHeader says that every record has more fields than the header.
-	LongerThanHeader bool
+	// LongerThanHeader says that every record is good, but has more fields than the header.
+	// MayHaveRowNames says that they would be good with row names too.
+	LongerThanHeader, MayHaveRowNames bool
+	// SkipsComments says that Skip drops a preamble, and that no other row of the head starts with #.
+	SkipsComments bool
 }
 
 // Basis is what a setting rests on.

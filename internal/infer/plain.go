@@ -30,7 +30,7 @@ func (q *question) readPlainHead(h head) *reading {
 		return nil
 	}
 	r := q.readHead(first)
-	if !r.isClear() {
+	if !r.isClear() || !grid.Supports(r.Dialect) {
 		return nil
 	}
 	c := confirmers.Get().(*confirmer)
@@ -43,7 +43,7 @@ func (q *question) readPlainHead(h head) *reading {
 
 // isClear reports whether a reading of the first lines has only good records, and leaves nothing in doubt.
 func (r *reading) isClear() bool {
-	if r.err != nil || r.bad > 0 || len(r.records) < firstLines/2 || r.MayHaveHeader || !grid.Supports(r.Dialect) {
+	if r.err != nil || r.bad > 0 || len(r.records) < firstLines/2 || r.MayHaveHeader || r.SkipsComments {
 		return false
 	}
 	// A quote that is still open at the end has kept its row from being read.
@@ -108,7 +108,8 @@ func (c *confirmer) confirmHeader(r *reading) bool {
 	}
 	name := r.header.Cell(r.Keys[0])
 	isName := func(span slab.Span) bool { return bytes.Equal(c.window[span.Start:span.End], name) }
-	return !slices.ContainsFunc(c.column(r.Keys[0]), isName) && len(c.doubled) == 0
+	// A name with a quote is spelled otherwise in the window.
+	return !slices.Contains(name, '"') && !slices.ContainsFunc(c.column(r.Keys[0]), isName)
 }
 
 // confirmMark lets the cells vote that can change the outcome, and reports whether all votes are still for one mark.
@@ -131,11 +132,14 @@ func (c *confirmer) confirmMark(r *reading) bool {
 
 // voteWith lets the cells vote that hold a mark. Once it leads, those with no other can change nothing.
 func (c *confirmer) voteWith(r *reading, voter column, mark byte) {
+	needsQuotes := mark == r.Delimiter[0]
 	for _, span := range c.column(voter.index) {
-		if text := c.window[span.Start:span.End]; slices.Contains(text, mark) {
-			if r.Numbers.Decimal != mark || slices.Contains(text, cell.OtherMark(mark)) {
-				r.vote(voter, text)
-			}
+		text := c.window[span.Start:span.End]
+		if needsQuotes && c.window[span.End] != '"' || !slices.Contains(text, mark) {
+			continue
+		}
+		if r.Numbers.Decimal != mark || slices.Contains(text, cell.OtherMark(mark)) {
+			r.vote(voter, text)
 		}
 	}
 }

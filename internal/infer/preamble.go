@@ -38,6 +38,7 @@ func (q *question) readBelowPreamble(h head, whole *reading) *reading {
 func (q *question) readFrom(h head) *reading {
 	r := q.chooseDelimiter(h)
 	r.Skip = max(r.Skip, h.firstLine)
+	r.SkipsComments = r.Skip == h.firstLine && find(r.rows, func(row *row) bool { return row.Text[0] == '#' }) < 0
 	return r
 }
 

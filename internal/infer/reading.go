@@ -102,6 +102,6 @@ func (r *reading) tally() {
 	if first := &r.rows[0]; !r.HasHeader && !r.isLikeRecord(first) {
 		r.OddLine = first.line + 1
 	}
-	r.LongerThanHeader = r.HasHeader && len(r.records) > 0 &&
+	r.LongerThanHeader = r.HasHeader && len(r.records) > r.misshapen &&
 		all(r.records, func(record *row) bool { return record.Count > len(r.Names) })
 }

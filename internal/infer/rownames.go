@@ -15,12 +15,16 @@ func (q *question) chooseRowNames(h head, d dialect.Dialect) *reading {
 		return plain
 	}
 	at := shortHeader(rows)
-	if at == noHeader || plain.explains(at) {
+	if at == noHeader {
 		return plain
 	}
 	named := q.read(rows, d, true)
+	if named.err != nil || named.header != &rows[at] || !named.fitsRowNames() {
+		return plain
+	}
+	plain.MayHaveRowNames = named.numbered > 0 || plain.numbered == 0
 	switch {
-	case named.err != nil || named.header != &rows[at] || !named.fitsRowNames():
+	case plain.explains(at):
 		return plain
 	case named.isQuotedAsByR():
 		return named

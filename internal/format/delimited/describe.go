@@ -63,14 +63,23 @@ func (d description) pinningFlags() []string {
 	if d.Backslash || d.given.Escape != 0 {
 		flags = append(flags, "--escape", escapeName(d.Backslash))
 	}
-	if d.Comment != "" {
-		flags = append(flags, "--comment", d.Comment)
-	}
-	flags = append(flags, "--skip", strconv.Itoa(d.given.GivenSkip()+d.Skip))
+	flags = append(flags, d.skipFlags()...)
 	if d.Empty {
 		return flags
 	}
 	return slices.Concat(flags, d.headerFlags(), d.widthFlags(), d.markFlags(), d.soleColumnFlags())
+}
+
+func (d description) skipFlags() []string {
+	// The flags serve other files too. Where no header would show that their preambles are shorter, --skip drops records.
+	if d.SkipsComments && !d.HasHeader {
+		return []string{"--comment", "#", "--skip", "0"}
+	}
+	skip := []string{"--skip", strconv.Itoa(d.given.GivenSkip() + d.Skip)}
+	if d.Comment != "" {
+		return append([]string{"--comment", d.Comment}, skip...)
+	}
+	return skip
 }
 
 func (d description) headerFlags() []string {

@@ -16,9 +16,11 @@ func (d description) notices() (notices []string) {
 	if notice := d.defaultsNotice(); notice != "" {
 		notices = append(notices, notice)
 	}
-	if d.LongerThanHeader && !d.RowNames {
-		notices = append(notices, "every record is longer than the header; "+
-			"if each starts with a row name, as R writes, say --row-names")
+	const longer = "every record is longer than the header"
+	if d.LongerThanHeader && d.MayHaveRowNames {
+		notices = append(notices, longer+"; if each starts with a row name, as R writes, say --row-names")
+	} else if d.LongerThanHeader {
+		notices = append(notices, longer+", whose names are taken for the first fields")
 	}
 	if d.MayHaveHeader {
 		notices = append(notices, "the first line counts as a record; if it is a header, say --header")

@@ -1,0 +1,220 @@
+package infer
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"keystat/internal/block"
+	"keystat/internal/dialect"
+	"keystat/internal/format"
+	"keystat/internal/proptest"
+)
+
+// request spells each field as its use and its column, as in "key:1 number:secs".
+func request(fields string) (r format.Request) {
+	uses := map[string]block.Uses{
+		"key": block.AsKey, "number": block.AsNumber, "time": block.AsTime, "amount": block.AsAmount,
+		"guarded": block.AsNumber | block.Guarded,
+	}
+	for _, item := range strings.Fields(fields) {
+		use, column, _ := strings.Cut(item, ":")
+		field := block.Field{Name: column, Uses: uses[use]}
+		if number, err := strconv.Atoi(column); err == nil {
+			field = block.Field{Number: number, Uses: uses[use]}
+		}
+		r.Fields = append(r.Fields, field)
+	}
+	return r
+}
+
+// summary lists the delimiter, and what else of a layout is not usual.
+func summary(l Layout) string {
+	words := []string{dialect.SpellDelimiter(l.Delimiter)}
+	add := func(holds bool, word string) {
+		if holds {
+			words = append(words, word)
+		}
+	}
+	add(l.Quotes && !dialect.QuotedByDefault(l.Delimiter), "quotes")
+	add(l.Backslash, "backslash")
+	add(l.Skip > 0, fmt.Sprint("skip ", l.Skip))
+	add(l.HasHeader, "header")
+	add(l.MayHaveHeader, "header?")
+	add(l.RowNames, "row-names")
+	add(l.Numbers.Decimal == ',', "decimal-comma")
+	add(l.SpansLines, "spans-lines")
+	add(l.NoGoodRecord, "no-good-record")
+	return strings.Join(words, " ")
+}
+
+const pairs = "key:1 number:2"
+
+func TestLayouts(t *testing.T) {
+	for _, c := range []struct{ head, fields, want string }{
+		{"a\t1\n", pairs, "tab"},
+		{"Title\n\nk;v\na;1,5\n", pairs, "semicolon skip 2 header decimal-comma"},
+		{"\"a\nb\",1\n", pairs, "comma spans-lines"},
+		{"a\tx\n", pairs, "tab no-good-record"},
+		{"a\tb\x01c,d\x011\n", "key:1 number:3", `\x01`},
+		{"a 1 2 x;y\n", "key:1 number:3", "space"},
+		{"\"x\"\n\"1\" 10\n\"2\" 20\n", "number:x", "space quotes header row-names"},
+		{"Title,x\nk,v,w\na,1,2\n", pairs, "comma skip 1 header"},
+		{"\"Title\"\n\"k\",\"v\"\n\"a\",1\n", pairs, "comma skip 1 header"},
+		{"C:\\tmp\\\t1\n", pairs, "tab"},
+		{"\"a\\\"\",1\n\"b\\\"\",2\n", pairs, "comma backslash"},
+		{"#a\n#b, c\n1\n2\n", "number:1", "tab skip 2"},
+		{"#a,b\nk,v\na,1\n", pairs, "comma skip 1 header"},
+		{"#k,v\na,1\n", pairs, "comma header"},
+		{"# 5\na 1\n", pairs, "space"},
+		{"a\t2048\nb\t512\nc\t64\n", pairs, "tab"},
+		{"a\t2021\nb\t5\nc\t1500\n", pairs, "tab"},
+		{"k;v\na;1.200,50 €\n", "key:1 amount:2", "semicolon header decimal-comma"},
+		{"day,n\n4 Mar 2024,1\n", "time:1", "comma header"},
+		{"Mar 4 2024,1\nMar 5 2024,2\n", "time:1", "comma"},
+		{"2024-03-04 10:00:00\n", "time:1", "tab"},
+		{"Report;;\nid;site;n\n1;a;5\n", "key:2", "semicolon skip 1 header"},
+		{"k,note\na,x;y\nb,x;z\n", "key:1", "comma header?"},
+		{"a,oops\na,1\nb,2\n", "key:1", "comma header?"},
+		{"a3f\n3fa\n9bc\n", "key:1", "tab header?"},
+		{"a,x\na,y\n", "key:1", "comma"},
+		{"\"a\"\t\"x\"\n\"a\"\t\"y\"\n", "key:1", "tab quotes"},
+		{"k,v\na,x\nb,y\nc,3\n", "key:1 guarded:2", "comma header"},
+		{"id,n\n1,2\n", "", "comma header"},
+	} {
+		layout, err := Infer([]byte(c.head), true, Options{Skip: Open}, request(c.fields))
+		if got := summary(layout); got != c.want || err != nil {
+			t.Errorf("%q for %s: got %q (%v), want %q", c.head, c.fields, got, err, c.want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct{ head, fields, want string }{
+		{",1800,1850\na,1,2\n", pairs, "--header"},
+		{"id,2021,2022\n1,2050,6\n2,7,8\n", "key:1", "--header"},
+		{"a b\nr1 x 1\nr2 y 2\n", "key:a number:b", "--row-names"},
+		{"\"a|b\"|x\n\"c|d\"|y\n", "key:2", "--quotes on or --quotes off"},
+		{"h \"a b c\" 1 2 \"u\" \"3\"\nh \"a b c\" 1 2 \"u v\" \"3\"\n", "key:3 number:6", "--quotes on or --quotes off"},
+		{"a\t3/2 min=1 max=2\n", pairs, "partials"},
+		{"\x1f\x8b\x08\x00", "", "gzip"},
+		{"BZh91AY&SY", pairs, "bzip2"},
+		{"\x00a\x00\t\x001\x00\n", "key:a", "utf-16be"},
+	} {
+		_, err := Infer([]byte(c.head), true, Options{Skip: Open}, request(c.fields))
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q for %s: got %v, want %q", c.head, c.fields, err, c.want)
+		}
+	}
+}
+
+func TestWhatQuotesAndEscapesRestOn(t *testing.T) {
+	for _, c := range []struct {
+		head           string
+		options        Options
+		quotes, escape Basis
+	}{
+		{"\"a\"\t1\n", Options{}, Assumed, Assumed},
+		{"\"a\" b\\\t1\n", Options{}, Shown, Shown},
+		{"a,1\n", Options{}, Settled, Assumed},
+		{"\"a\\\" b\",1\n", Options{}, Shown, Shown},
+		{"\"a\"\t1\n", Options{Quotes: Off, Escape: Off}, Settled, Settled},
+		{"\"a\"\t1\n", Options{Pinned: true}, Settled, Settled},
+	} {
+		l, err := Infer([]byte(c.head), true, c.options, request(pairs))
+		if l.QuotesBasis != c.quotes || l.EscapeBasis != c.escape || err != nil {
+			t.Errorf("%q: got %d and %d (%v), want %d and %d", c.head, l.QuotesBasis, l.EscapeBasis, err, c.quotes, c.escape)
+		}
+	}
+}
+
+func TestColumns(t *testing.T) {
+	for _, c := range []struct{ head, hints, want string }{
+		{"Title\nsite;mean secs\na;1\n", "mean secs site 200", "[{site a} {mean secs 1}]"},
+		{"\"k\"\t\"v\"\na\t\nb\t2\n", "v", "[{k a} {v 2}]"},
+		{"a,1\nb,2\n", "day $1", "[{ a} { 1}]"},
+		{"city,name\nOslo,Kim\n", "", "[{city Oslo} {name Kim}]"},
+		{"# a, b\nk,2021,2022\na,1,2\n", "k", "[{k a} {2021 1} {2022 2}]"},
+		{"a\tb\nr1\tx\t1\n", "b", "[{rowname r1} {a x} {b 1}]"},
+		{"", "k", "[]"},
+	} {
+		samples, err := Columns([]byte(c.head), true, Options{Skip: Open}, strings.Fields(c.hints))
+		if got := fmt.Sprint(samples); got != c.want || err != nil {
+			t.Errorf("%q: got %s (%v), want %s", c.head, got, err, c.want)
+		}
+	}
+}
+
+var jobs = []string{pairs, "key:k number:v", "key:1", "key:k", "number:2 number:3", "key:1 amount:2", "key:1 guarded:2", ""}
+
+// drawHead draws a table that is plain but for a few cells, which may stand anywhere.
+func drawHead(t *rapid.T) head {
+	delimiter := rapid.SampledFrom(delimiters).Draw(t, "delimiter")
+	value := rapid.SampledFrom([]string{"7", "2.5", "2,5", "1.234", "NA"}).Draw(t, "value")
+	odd := rapid.SampledFrom([]string{"k", "v", "", "1.5", "1,5", "1.234,5", "1,234.5", `"1"`, `"1,5"`, `"a`, `a"`,
+		"\"a\nb\"", `\`, ";", "\t", "2021", "#", "\n"})
+	rows := [][]string{{"k", "v", "w"}}[:rapid.IntRange(0, 1).Draw(t, "headers")]
+	for i := range 3 * firstLines {
+		rows = append(rows, []string{fmt.Sprint("key", i%5), value, "3"})
+	}
+	for range rapid.IntRange(0, 3).Draw(t, "odd cells") {
+		rapid.SampledFrom(rows).Draw(t, "row")[rapid.IntRange(0, 2).Draw(t, "column")] = odd.Draw(t, "cell")
+	}
+	var text []byte
+	for _, row := range rows {
+		text = append(text, strings.Join(row, delimiter)+"\n"...)
+	}
+	return head{text: text, whole: rapid.Bool().Draw(t, "whole")}
+}
+
+func checkPlainHead(t rapid.TB, h head, fields string) (taken bool) {
+	q := newQuestion(Options{Skip: Open}, request(fields))
+	got, want := q.readPlainHead(h), q.readHead(h)
+	if got != nil && (want.err != nil || !reflect.DeepEqual(got.Layout, want.Layout)) {
+		t.Fatalf("%q for %s:\n got %+v\nwant %+v (%v)", h.text, fields, got.Layout, want.Layout, want.err)
+	}
+	return got != nil
+}
+
+func TestPlainHeadEqualsWholeHead(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		for range 3 {
+			h := drawHead(t)
+			for _, fields := range jobs {
+				checkPlainHead(t, h, fields)
+			}
+		}
+	})
+}
+
+func TestUsualHeadsArePlain(t *testing.T) {
+	for _, row := range []string{"a\t1\n", "a,1.5\r\n", "a;1,5\n", "\"a, \"\"b\"\"\",1\n", "a 1\n"} {
+		header := "k" + string(row[strings.IndexByte(row, '1')-1]) + "v\n"
+		for _, top := range []string{"", header} {
+			text := (top + strings.Repeat(row, format.HeadBytes))[:format.HeadBytes]
+			if !checkPlainHead(t, head{text: []byte(text)}, pairs) {
+				t.Errorf("%q is weighed row by row", top+row)
+			}
+		}
+	}
+}
+
+// FuzzInfer looks for panics, and for layouts that the reader could not go by.
+func FuzzInfer(f *testing.F) {
+	for job := range uint8(len(jobs)) {
+		f.Add("# c\nT\n\"k\" \"v\"\n\"1\" a\\\" 2021\nk,v;1,5\t\x01|\n", job)
+	}
+	f.Fuzz(func(t *testing.T, text string, job uint8) {
+		options := Options{Skip: Open, RowNames: job&0x80 != 0, Header: Switch(job >> 5 & 3 % 3), Ragged: job&0x10 != 0}
+		r := request(jobs[int(job)%len(jobs)])
+		_, _ = Columns([]byte(text), true, options, []string{"k", "a"})
+		l, err := Infer([]byte(text), true, options, r)
+		if err == nil && !l.Empty && (len(l.Chosen) != len(r.Fields) || l.Skip > format.CountLineEnds([]byte(text))) {
+			t.Fatalf("%q gives %+v", text, l)
+		}
+	})
+}
