@@ -30,7 +30,8 @@ func (q *question) readPlainHead(h head) *reading {
 		return nil
 	}
 	r := q.readHead(first)
-	if !r.isClear() || !grid.Supports(r.Dialect) {
+	// What a stray quote shows depends on where the next one stands.
+	if !r.isClear() || !grid.Supports(r.Dialect) || !r.Quotes && first.holds('"') {
 		return nil
 	}
 	c := confirmers.Get().(*confirmer)
