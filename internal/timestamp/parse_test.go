@@ -165,7 +165,21 @@ func TestUsualSpellingsTakeTheFastPath(t *testing.T) {
 		if checkTwins(t, NewClock(mustLoad(t, "Europe/Oslo")), text, text) != 0 {
 			t.Errorf("%q takes the general path", text)
 		}
+		checkOneByteChanges(t, text)
 	}
+}
+
+// checkOneByteChanges puts each change after the sound text, so that it meets that one's shape and date.
+func checkOneByteChanges(t *testing.T, text string) {
+	t.Helper()
+	var texts []string
+	for at := range len(text) {
+		for _, b := range []byte("0369/:;.,-+ TZ\x00\xff") {
+			texts = append(texts, text, text[:at]+string([]byte{b})+text[at+1:])
+		}
+		texts = append(texts, text, text[:at])
+	}
+	checkTwins(t, NewClock(mustLoad(t, "Europe/Oslo")), texts...)
 }
 
 func FuzzParse(f *testing.F) {
