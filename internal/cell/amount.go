@@ -82,7 +82,8 @@ var symbolPrefixes = []string{
 }
 
 var currencyWords = []string{
-	"kr", "Kr", "zł", "Kč", "Ft", "Fr", "SFr", "R", "Rs", "Rp", "RM", "RMB", "TL", "lei", "лв", "руб", "грн", "円", "元", "원",
+	"kr", "Kr", "zł", "Kč", "Ft", "Fr", "SFr", "R", "Rs", "Rp", "RM",
+	"RMB", "TL", "lei", "лв", "руб", "грн", "円", "元", "원",
 }
 
 // unitSize returns the size of the currency or percent sign that starts a text, or 0.

@@ -43,7 +43,8 @@ func Find(name string, names []string) (int, error) {
 	case len(found) == 0:
 		return 0, fault.Usage.Errorf("%w", &UnknownName{name, names})
 	case len(found) > 1:
-		return 0, fault.Usage.Errorf("%s matches both column %d and column %d, so choose it by number; the names are %s",
+		return 0, fault.Usage.Errorf(
+			"%s matches both column %d and column %d, so choose it by number; the names are %s",
 			fault.Excerpt(name), found[0]+1, found[1]+1, ListNames(names))
 	}
 	return found[0], nil

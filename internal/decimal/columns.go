@@ -50,6 +50,28 @@ func MulWords(products, a, b []Word) int {
 	return len(products)
 }
 
+// FloorWords is the fast twin of FloorTo.
+func FloorWords(multiples, a, steps []Word) int {
+	a, steps = a[:len(multiples)], steps[:len(multiples)]
+	for i := range multiples {
+		exp := min(a[i].Exp, steps[i].Exp)
+		coef, fits := a[i].Decimal().wordAt(exp)
+		step, stepFits := steps[i].Decimal().wordAt(exp)
+		if !fits || !stepFits || !a[i].moderate() {
+			return i
+		}
+		count := coef / step
+		if coef%step < 0 {
+			count--
+		}
+		if coef, fits = multiplyWords(count, steps[i].Coef); !fits {
+			return i
+		}
+		multiples[i] = Word{coef, steps[i].Exp}
+	}
+	return len(multiples)
+}
+
 // Pick returns the numbers at some indexes. It keeps them in words, which has
 // one for each index, and which may be v's own if the indexes ascend.
 func (v *Values) Pick(words []Word, indexes []uint32) Values {

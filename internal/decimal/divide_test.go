@@ -49,6 +49,9 @@ func TestPlainWordsStayOnTheFastPaths(t *testing.T) {
 	if n := SubWords(results, a, b); n != 1 || results[0] != (Word{-5, -1}) {
 		t.Errorf("SubWords gives %v", results[:n])
 	}
+	if n := FloorWords(results[:1], []Word{{-15, -1}}, b); n != 1 || results[0] != (Word{-2, 0}) {
+		t.Errorf("FloorWords gives %v", results[:n])
+	}
 	if n := MulWords(results, a, b); n != 1 || results[0] != (Word{30, -1}) {
 		t.Errorf("MulWords gives %v", results[:n])
 	}

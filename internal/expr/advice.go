@@ -90,7 +90,8 @@ func describeMark(text []byte) string {
 	point, comma := cell.ReadsWith(text, '.'), cell.ReadsWith(text, ',')
 	switch {
 	case point && comma:
-		return "is ambiguous: its mark may start the decimals or group thousands; say --decimal point or --decimal comma"
+		return "is ambiguous: its mark may start the decimals or group thousands; " +
+			"say --decimal point or --decimal comma"
 	case point:
 		return "is not a number as this file is read; --decimal point would read it"
 	case comma:

@@ -44,7 +44,7 @@ func round(v *vector) {
 }
 
 func bucket(v *vector) {
-	v.combine(nil, func(a, width decimal.Decimal) (decimal.Decimal, bool) { return a.FloorTo(width), true })
+	v.combine(decimal.FloorWords, func(a, b decimal.Decimal) (decimal.Decimal, bool) { return a.FloorTo(b), true })
 }
 
 // combine computes each number from two arguments. The fast path, if there is one, takes each run that it can.

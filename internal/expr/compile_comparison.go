@@ -84,7 +84,8 @@ func (c *compiler) membership(call *syntax.Term, _ kind) *node {
 	// Text comes first, so that x in ('-', 0) finds a dash before it is read as a number.
 	slices.SortStableFunc(manners, func(a, b manner) int { return int(b.kind) - int(a.kind) })
 	for i, m := range manners {
-		tests = slices.Insert(tests, i, c.inManner(m, literals[m], func(sides []*node) *node { return c.lookUp(call, sides) }))
+		test := c.inManner(m, literals[m], func(sides []*node) *node { return c.lookUp(call, sides) })
+		tests = slices.Insert(tests, i, test)
 	}
 	result := tests[0]
 	for _, test := range tests[1:] {

@@ -169,7 +169,8 @@ func (c *compiler) setting(t *syntax.Term, p parameter) any {
 }
 
 func (c *compiler) limited(number *node, rule *limit) *node {
-	n := c.intern(node{name: rule.cause.Error(), kind: numberKind, run: checkLimit, setting: rule, args: []*node{number}})
+	name := rule.cause.Error()
+	n := c.intern(node{name: name, kind: numberKind, run: checkLimit, setting: rule, args: []*node{number}})
 	c.refuseProblem(n)
 	return n
 }

@@ -175,5 +175,6 @@ func TestFilteredRowsAreNeverJudged(t *testing.T) {
 	},
 		"2024-03-04T13 1500 200", "filtered", "2024-03-04T09 2000 200", "filtered",
 		`! column ms: "$5" is not a number; it looks like money, which amount(ms) reads`,
-		`! column ts: "03/04/2024" needs a format to be read as a time; say time(ts, '%d/%m/%Y') or time(ts, '%m/%d/%Y')`)
+		`! column ts: "03/04/2024" needs a format to be read as a time; `+
+			`say time(ts, '%d/%m/%Y') or time(ts, '%m/%d/%Y')`)
 }

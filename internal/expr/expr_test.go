@@ -60,7 +60,8 @@ func TestErrorsPointAtTheirPlace(t *testing.T) {
 
 func TestFields(t *testing.T) {
 	spec := job{
-		keys: "k,day(ts),file()", values: "amount(price),if(k = 'a', seconds($2), n)", weight: "w", where: "n > 1 and m > 1",
+		keys: "k,day(ts),file()", values: "amount(price),if(k = 'a', seconds($2), n)",
+		weight: "w", where: "n > 1 and m > 1",
 	}.spec(t)
 	spec.Values = append(spec.Values, Value{Column(block.Field{Number: 3, Default: true}), batch.Times})
 	p, err := Compile(spec)
@@ -146,7 +147,8 @@ func FuzzParse(f *testing.F) {
 func runInEachPlace(t *testing.T, e *Expr, rows []string) {
 	all := []*Expr{e}
 	for _, spec := range []Spec{
-		{Keys: []*Expr{e, e}}, {Keys: all, Where: all}, {Values: []Value{{e, batch.Times}, {e, batch.Texts}}, Weight: e},
+		{Keys: []*Expr{e, e}}, {Keys: all, Where: all}, {Values: []Value{{e,
+			batch.Times}, {e, batch.Texts}}, Weight: e},
 	} {
 		p, err := Compile(spec)
 		if err != nil {

@@ -41,8 +41,9 @@ var Functions = []Function{
 		takes: []parameter{aText, aTimeFormat}, optional: 1, uses: block.AsTime, gives: timeKind,
 		run: readFormattedTimes, build: (*compiler).time,
 	}, {
-		Name: "seconds", Usage: "seconds(x[, 'm:s'|'h:m'])", Help: "a duration such as 1:02:03, 444ms, 1h30m or PT1M30S",
-		takes: []parameter{aText, aClockFormat}, optional: 1, uses: block.AsDuration, gives: numberKind, run: readSeconds,
+		Name: "seconds", Usage: "seconds(x[, 'm:s'|'h:m'])", Help: "a duration such as 1:02:03, 444ms or PT1M30S",
+		takes: []parameter{aText, aClockFormat}, optional: 1, uses: block.AsDuration, gives: numberKind,
+		run: readSeconds,
 	}, {
 		Name: "amount", Usage: "amount(x)", Help: "a number without its currency or %; (7.50) and 7.50- are negative",
 		takes: []parameter{aText}, uses: block.AsAmount, gives: numberKind, run: readAmounts,
@@ -110,7 +111,7 @@ var operators = []Function{
 	{Name: "+", takes: []parameter{aNumber, aNumber}, infer: kindOfSum, run: add},
 	{Name: "-", takes: []parameter{aNumber, aNumber}, optional: 1, infer: kindOfDifference, run: subtract},
 	{Name: "*", takes: []parameter{aNumber, aNumber}, gives: numberKind, run: multiply},
-	{Name: "/", takes: []parameter{aNumber, aNumber}, gives: numberKind, run: divide},
+	{Name: "/", takes: []parameter{aNumber, aNumber}, gives: numberKind, build: (*compiler).quotient},
 }
 
 func comparison(sign string) Function {

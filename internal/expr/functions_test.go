@@ -86,7 +86,8 @@ func TestEachFunctionIsTried(t *testing.T) {
 		items.WriteString(c.item)
 	}
 	for _, f := range Functions {
-		if f.Name != "file" && !strings.Contains(items.String(), f.Name+"(") || !strings.HasPrefix(f.Usage, f.Name+"(") {
+		tried := f.Name == "file" || strings.Contains(items.String(), f.Name+"(")
+		if !tried || !strings.HasPrefix(f.Usage, f.Name+"(") {
 			t.Errorf("%s lacks a case or a usage", f.Name)
 		}
 	}
@@ -106,7 +107,8 @@ func TestAdviceOnBadValues(t *testing.T) {
 		{"time(x)", "2024-02-30", "is not a time that the calendar has"},
 		{"time(x)", "2024-03-04 10:00 CST", "--tz names the zone"},
 		{"time(x, '%D')", "13/01/24", `if it is read as "%D"`},
-		{"year(time(x, '%s'))", "999999999999", `time(x, '%s'): "999999999999" is not a time within the years 1 to 9999`},
+		{"year(time(x, '%s'))", "999999999999",
+			`time(x, '%s'): "999999999999" is not a time within the years 1 to 9999`},
 		{"lower(x)", "ABC", `lower(x): "abc" is not a number`},
 		{"x * x", "1e300", "has an exponent beyond ±400, which is the limit"},
 		{"bucket(1, x)", "0", `column x: "0" is not above 0`},

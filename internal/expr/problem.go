@@ -88,8 +88,9 @@ func (p problem) describe(text []byte, isValue bool) string {
 // item spells the problem's source as a user would type it.
 func (p problem) item() string {
 	const longest = 80
-	if item := p.source().term.String(); len(item) <= longest {
-		return fault.Printable(item)
+	item := []rune(p.source().term.String())
+	if len(item) > longest {
+		item = append(item[:longest], []rune("...")...)
 	}
-	return "..."
+	return fault.Printable(string(item))
 }

@@ -66,7 +66,8 @@ func (v *vector) argWhere(i int, counts func(entry int) bool) *vector {
 func (v *vector) pick(from *vector, entries []uint32) {
 	switch v.node.kind {
 	case textKind:
-		v.texts = block.Texts{Text: from.texts.Text, Spans: gather(&v.spans, from.texts.Spans, entries), Plain: from.texts.Plain}
+		spans := gather(&v.spans, from.texts.Spans, entries)
+		v.texts = block.Texts{Text: from.texts.Text, Spans: spans, Plain: from.texts.Plain}
 		if len(from.nulls) == 0 {
 			v.nulls = v.nulls[:0]
 		} else {

@@ -33,22 +33,25 @@ func (s *scanner) yearFirst() bool {
 	if !s.monthName() && (s.digits() > 2 || !s.number(&s.month, 1, 2)) {
 		return false
 	}
-	s.afterPart("月", "월")
+	separated := s.afterPart("月", "월")
 	if s.atEnd() {
 		return true
 	}
 	// In "2024-03 10:00" no day follows the month.
-	if s.clockIsNext() || !s.dayOfMonth() {
+	if !separated && s.clockIsNext() || !s.dayOfMonth() {
 		return false
 	}
-	_ = s.take("日") || s.take("일")
+	s.take("日")
+	s.take("일")
 	return true
 }
 
-// afterPart passes over what follows a year or a month: a separator, or its sign in Chinese, Japanese or Korean.
-func (s *scanner) afterPart(sign, koreanSign string) {
-	_ = s.takeAny("-/.,:_") || s.take(sign) || s.take(koreanSign)
+// afterPart passes over what follows a year or a month, and reports whether that is
+// more than spaces: a separator, or the part's sign in Chinese, Japanese or Korean.
+func (s *scanner) afterPart(sign, koreanSign string) bool {
+	found := s.takeAny("-/.,:_") || s.take(sign) || s.take(koreanSign)
 	s.skip("")
+	return found
 }
 
 func (s *scanner) week() bool {

@@ -59,7 +59,8 @@ func listDirectives(format, known, flags string) (letters string, err error) {
 			return "", errors.New("the format ends within a directive; %% is a percent sign")
 		}
 		if strings.IndexByte(known, rest[0]) < 0 {
-			return "", fmt.Errorf("%q is not a directive; the usual ones are %s", fmt.Sprintf("%%%.1s", rest), usualDirectives)
+			directive := fmt.Sprintf("%%%.1s", rest)
+			return "", fmt.Errorf("%q is not a directive; the usual ones are %s", directive, usualDirectives)
 		}
 		letters, format = letters+rest[:1], rest[1:]
 	}

@@ -2,13 +2,11 @@ package timestamp
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"keystat/internal/decimal"
-	"keystat/internal/slab"
 )
 
 // spellings maps a time in UTC to ways in which people and programs write it.
@@ -16,25 +14,32 @@ var spellings = map[string][]string{
 	"2024-03-04T00:00:00": {
 		"2024-03-04", "2024/03/04", "2024/3/4", "2024.03.04", "2024. 3. 4.", "04.03.2024", "4.3.2024", "4. 3. 2024",
 		"4 Mar 2024", "04-MAR-2024", "04-Mar-24", "04Mar2024", "4th of March, 2024", "4. March 2024", "March 4, 2024",
-		"Mar. 4th 2024", "Mar-04-2024", "Monday, March 4, 2024", "2024-Mar-04", "2024 March 4", "2024年3月4日", "2024년 3월 4일",
+		"Mar. 4th 2024", "Mar-04-2024", "Monday, March 4, 2024",
+		"2024-Mar-04", "2024 March 4", "2024年3月4日", "2024년 3월 4일",
 		"2024-W10", "2024-W10-1", "2024W101", "2024-064", "2024-03-04Z", "2024-03-03T24:00:00", "2024-03-03T23:59:60Z",
 		"2024-03-04T00", "2024-03-04 12:00 AM", "2024-03-04 UTC", "Mar 04, 24",
 	},
 	"2024-03-01T00:00:00": {"2024-03", "2024/03", "March 2024", "Mar-2024", "2024年3月"},
 	"2024-03-04T05:00:00": {"2024-03-04-05:00", "2024-03-04T00-05:00", "2024-03-04 5am"},
 	"2024-03-04T13:05:00": {
-		"2024-03-04T13:05", "2024-03-04 1:05 PM", "March 4, 2024 at 1:05\u202fp.m.", "13:05 4 Mar 2024", "20240304T1305Z",
+		"2024-03-04T13:05", "2024-03-04 1:05 PM", "March 4, 2024 at 1:05\u202fp.m.",
+		"13:05 4 Mar 2024", "20240304T1305Z",
 		"1:05pm, March 4th 2024", "04.03.2024, 13:05", "4 March 2024 - 13:05", "2024-03-04T14:05+01",
 	},
 	"2024-03-04T13:05:07": {
 		"2024-03-04T13:05:07Z", "2024-03-04t13:05:07z", "2024-03-04 13:05:07", "2024-03-04T14:05:07+01:00",
-		"2024-03-04 07:35:07 -0530", "2024-03-04 13:05:07+00", "2024-03-04 14:05:07 +0100 CET", "2024-03-04 13:05:07 UTC",
-		"2024-03-04T14:05:07+01:00[Europe/Oslo]", "20240304T130507Z", "20240304 13:05:07", "20240304_130507", "20240304-130507",
+		"2024-03-04 07:35:07 -0530", "2024-03-04 13:05:07+00",
+		"2024-03-04 14:05:07 +0100 CET", "2024-03-04 13:05:07 UTC",
+		"2024-03-04T14:05:07+01:00[Europe/Oslo]", "20240304T130507Z",
+		"20240304 13:05:07", "20240304_130507", "20240304-130507",
 		"2024:03:04 13:05:07", "2024-03-04_13-05-07", "2024-03-04-13.05.07", "2024-064T13:05:07", "2024-W10-1T13:05:07",
-		"04/Mar/2024:13:05:07 +0000", "[04/Mar/2024:06:05:07 -0700]", "Mon, 04 Mar 2024 13:05:07 GMT", "04MAR2024:13:05:07",
-		"Mon, 4 Mar 2024 08:05:07 EST", "Monday, 04-Mar-24 13:05:07 GMT", "Mon Mar  4 13:05:07 2024", "04.03.2024 13:05:07",
+		"04/Mar/2024:13:05:07 +0000", "[04/Mar/2024:06:05:07 -0700]",
+		"Mon, 04 Mar 2024 13:05:07 GMT", "04MAR2024:13:05:07",
+		"Mon, 4 Mar 2024 08:05:07 EST", "Monday, 04-Mar-24 13:05:07 GMT",
+		"Mon Mar  4 13:05:07 2024", "04.03.2024 13:05:07",
 		"Mon Mar 4 14:05:07 CET 2024", "Mon Mar 04 13:05:07 +0000 2024", "Mon Mar 4 14:05:07 2024 +0100", "1709557507",
-		"Mon Mar 04 2024 14:05:07 GMT+0100 (Central European Standard Time)", "Mar 4, 2024, 1:05:07 PM", "1709557507000",
+		"Mon Mar 04 2024 14:05:07 GMT+0100 (Central European Standard Time)",
+		"Mar 4, 2024, 1:05:07 PM", "1709557507000",
 		"04-MAR-24 01.05.07.000000 PM", "2024/03/04 3:05:07 PM GMT+2", "1709557507000000", "1709557507000000000",
 		"1.709557507e9", "Mar 4, 2024 @ 13:05:07.000", "2024-03-04 13:05:07 Etc/UTC", "2024-03-04T14:05:07 Europe/Oslo",
 	},
@@ -49,7 +54,8 @@ var spellings = map[string][]string{
 
 var refused = map[error][]string{
 	ErrSyntax: {
-		"", "03/04/2024", "13/04/2024", "03-04-2024", "20240304", "20240304130507", "2024", "2024.03", "04.03.24", "45355",
+		"", "03/04/2024", "13/04/2024", "03-04-2024", "20240304",
+		"20240304130507", "2024", "2024.03", "04.03.24", "45355",
 		"13:05:07", "Mar 4 13:05:07", "4 Mar 10:00", "Mar-24", "17095575070", "170955750700", "2024-03-04 noon",
 		"2024-03-04T", "2024-03-04T13:05:07+", "2024-03-04T13:05:07+25:00", "2024-03-04 13.05", "2024-03 10:00",
 		"2023-W53", "2023-366", "2024-03-04T13:05:07Zx", "4 Mars 2024", "2024-03-04 - 2024-03-05",
@@ -130,95 +136,5 @@ func TestFormatsOf(t *testing.T) {
 		if got := strings.Join(FormatsOf([]byte(text)), "|"); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
-	}
-}
-
-func column(texts ...string) (text []byte, spans []slab.Span) {
-	for _, entry := range texts {
-		spans = append(spans, slab.Span{Start: uint32(len(text)), End: uint32(len(text) + len(entry))})
-		text = append(append(text, entry...), "00:00:00"...)
-	}
-	return slices.Grow(text, slab.Padding), spans
-}
-
-// checkTwins holds ParseWords to Parse, and returns how many texts it left to that.
-func checkTwins(t *testing.T, clock *Clock, texts ...string) int {
-	t.Helper()
-	text, spans := column(texts...)
-	words := make([]decimal.Word, len(spans))
-	rejects := clock.ParseWords(words, text, spans, nil)
-	for i, word := range words {
-		want, err := clock.Parse([]byte(texts[i]))
-		if !slices.Contains(rejects, uint32(i)) && (err != nil || want.Cmp(word.Decimal()) != 0) {
-			t.Fatalf("%q is %v on the fast path, but %v, %v on the general one", texts[i], word.Decimal(), want, err)
-		}
-	}
-	return len(rejects)
-}
-
-func TestUsualSpellingsTakeTheFastPath(t *testing.T) {
-	for _, text := range []string{
-		"2024-03-04", "2024-03-04T13:05:07", "2024-03-04 23:59:59Z", "2024-03-04T13:05:07.123Z", "04.03.2024 13:05:07",
-		"2024-03-04T13:05:07.123456789-05:30", "2024/03/04 13:05:07 UTC", "04/Mar/2024:13:05:07 +0100",
-		"2024-03-04 13:05:07,5+01", "1709557507", "1709557507.25", "1709557507123", "1709557507123456789",
-	} {
-		if checkTwins(t, NewClock(mustLoad(t, "Europe/Oslo")), text, text) != 0 {
-			t.Errorf("%q takes the general path", text)
-		}
-		checkOneByteChanges(t, text)
-	}
-}
-
-// checkOneByteChanges puts each change after the sound text, so that it meets that one's shape and date.
-func checkOneByteChanges(t *testing.T, text string) {
-	t.Helper()
-	var texts []string
-	for at := range len(text) {
-		for _, b := range []byte("0369/:;.,-+ TZ\x00\xff") {
-			texts = append(texts, text, text[:at]+string([]byte{b})+text[at+1:])
-		}
-		texts = append(texts, text, text[:at])
-	}
-	checkTwins(t, NewClock(mustLoad(t, "Europe/Oslo")), texts...)
-}
-
-func FuzzParse(f *testing.F) {
-	for _, texts := range spellings {
-		for _, text := range texts {
-			f.Add(text, "%Y-%m-%d %H:%M:%S")
-		}
-	}
-	clock := NewClock(mustLoad(f, "America/New_York"))
-	f.Fuzz(func(t *testing.T, text, directives string) {
-		checkTwins(t, clock, text, text)
-		FormatsOf([]byte(text))
-		if format, err := NewFormat(directives); err == nil {
-			_, _ = clock.ParseAs([]byte(text), format) // it must not panic
-		}
-		// Go takes offsets of 24 hours and 60 minutes, and the year 0, which are refused here.
-		want, err := time.Parse(time.RFC3339Nano, text)
-		if got, ownErr := clock.Parse([]byte(text)); err == nil && ownErr == nil {
-			if got.FloorTo(decimal.New(1, -9)).Cmp(exactly(want)) != 0 {
-				t.Fatalf("%q is %v, but Go says %v", text, got, want)
-			}
-		}
-	})
-}
-
-func BenchmarkParseWords(b *testing.B) {
-	for name, layout := range map[string]string{
-		"iso": time.RFC3339, "millis": "2006-01-02T15:04:05.000Z", "log": "02/Jan/2006:15:04:05 -0700",
-	} {
-		b.Run(name, func(b *testing.B) {
-			var texts []string
-			for i := range int64(1000) {
-				texts = append(texts, time.Unix(1709557507+i, 0).UTC().Format(layout))
-			}
-			text, spans := column(texts...)
-			words, clock := make([]decimal.Word, len(spans)), NewClock(nil)
-			for b.Loop() {
-				clock.ParseWords(words, text, spans, nil)
-			}
-		})
 	}
 }

@@ -32,7 +32,8 @@ func TestZoneNames(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"Local": "such as", "": "such as", "/etc/localtime": "such as", "+25:00": "such as", "new york": "America/New_York?",
+		"Local": "such as", "": "such as", "/etc/localtime": "such as",
+		"+25:00": "such as", "new york": "America/New_York?",
 	} {
 		if _, err := LoadZone(name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want an error with %q", name, err, want)
@@ -70,7 +71,8 @@ func nearChange(t *rapid.T, zone *Zone) time.Time {
 	if change, _ := moment.ZoneBounds(); !change.IsZero() && rapid.IntRange(0, 4).Draw(t, "near") > 0 {
 		moment = change
 	}
-	return moment.Add(time.Duration(rapid.Int64Range(-3*int64(time.Hour), 3*int64(time.Hour)).Draw(t, "distance")))
+	distance := rapid.Int64Range(-3*int64(time.Hour), 3*int64(time.Hour)).Draw(t, "distance")
+	return moment.Add(time.Duration(distance))
 }
 
 func TestAgainstGoAcrossZoneChanges(t *testing.T) {
@@ -95,7 +97,8 @@ func checkCalendar(t *rapid.T, clock *Clock, moment time.Time) {
 	year, week := moment.ISOWeek()
 	seconds, _ := Whole(exactly(moment))
 	for period, want := range map[Period]string{
-		Minute: moment.Format("2006-01-02T15:04"), Hour: moment.Format("2006-01-02T15"), Day: moment.Format("2006-01-02"),
+		Minute: moment.Format("2006-01-02T15:04"), Hour: moment.Format("2006-01-02T15"),
+		Day:  moment.Format("2006-01-02"),
 		Week: fmt.Sprintf("%d-W%02d", year, week), Month: moment.Format("2006-01"), Year: moment.Format("2006"),
 	} {
 		start, length := clock.Around(seconds, period)

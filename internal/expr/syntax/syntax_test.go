@@ -56,7 +56,8 @@ func TestErrors(t *testing.T) {
 		{strings.Repeat(" ", MaxBytes) + "1", MaxBytes, "64 KiB"},
 	} {
 		_, err := Parse(c.text)
-		if got, placed := errors.AsType[*Error](err); !placed || got.At != c.at || !strings.Contains(got.Message, c.want) {
+		got, placed := errors.AsType[*Error](err)
+		if !placed || got.At != c.at || !strings.Contains(got.Message, c.want) {
 			t.Errorf("%.20s gives %#v, want %q at %d", c.text, err, c.want, c.at)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"keystat/internal/block"
+	"keystat/internal/decimal"
 	"keystat/internal/expr/syntax"
 )
 
@@ -14,6 +15,23 @@ func (c *compiler) time(call *syntax.Term, _ kind) *node {
 		return c.as(call.Args[0], timeKind)
 	}
 	return c.call(call, c.function(call))
+}
+
+// quotient multiplies by the reciprocal of a constant such as 1000, since that is as exact and much quicker.
+func (c *compiler) quotient(call *syntax.Term, _ kind) *node {
+	dividend, divisor := c.as(call.Args[0], numberKind), c.as(call.Args[1], numberKind)
+	n := node{name: "/", kind: numberKind, run: divide, term: call, args: []*node{dividend, divisor}}
+	if divisor.constant == nil {
+		return c.intern(n)
+	}
+	if number, present := divisor.constant.numbers.At(0); present && number.Sign() != 0 {
+		one := decimal.Int(1)
+		if reciprocal := one.Div(number); reciprocal.Mul(number).Cmp(one) == 0 {
+			n.name, n.run = "*", multiply
+			n.args[1] = c.literal(&syntax.Term{Form: syntax.Number, At: call.At, Number: reciprocal})
+		}
+	}
+	return c.intern(n)
 }
 
 func (c *compiler) fileName(call *syntax.Term, _ kind) *node {
