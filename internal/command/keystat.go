@@ -44,7 +44,12 @@ func (p *process) runWhole(out io.Writer) error {
 	if err != nil {
 		return blame(&reducer, err)
 	}
-	m.reportCounters(counts.Partials)
+	mapped := counts.Partials
+	if p.NoCombine {
+		// No partial leaves this process, so the flag only says what the mapper would have written.
+		mapped = m.counts.Used + m.counts.Missing
+	}
+	m.reportCounters(mapped)
 	r.tell(counts)
 	return nil
 }

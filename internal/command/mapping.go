@@ -92,7 +92,12 @@ func (m *mapping) judge() error {
 	if m.JudgedLater {
 		return nil
 	}
-	if err := m.counts.CheckNames(); err != nil {
+	switch err := m.counts.CheckNames(); {
+	case err != nil && m.task != nil:
+		// Another split may have the name, and a job must not fail by how it was split.
+		m.say(mapper.name, "in this split alone: %v", err)
+		m.write(hadoop.CounterLine("splits_lacking_a_name", 1), false)
+	case err != nil:
 		return m.plan.Explain(err)
 	}
 	return m.Input.Judge(m.counts)

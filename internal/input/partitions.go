@@ -19,15 +19,18 @@ func partitionOf(input *source.Input, field block.Field) (source.Partition, bool
 	if field.Number > 0 || len(input.Partitions) == 0 {
 		return source.Partition{}, false
 	}
-	var names []string
-	for _, partition := range input.Partitions {
-		names = append(names, partition.Name)
-	}
-	found := cell.Matches(field.Name, names)
+	found := cell.Matches(field.Name, partitionNames(input))
 	if len(found) == 0 {
 		return source.Partition{}, false
 	}
 	return input.Partitions[found[0]], true
+}
+
+func partitionNames(input *source.Input) (names []string) {
+	for _, partition := range input.Partitions {
+		names = append(names, partition.Name)
+	}
+	return names
 }
 
 // rulesOut reports whether the path alone shows that no record of an input passes the filters.
@@ -45,7 +48,8 @@ func (r *Reader) rulesOut(input *source.Input) bool {
 // constantOf is partitionOf for an open file, whose own columns can be seen.
 func (f *openFile) constantOf(field block.Field, fields []block.Field) (source.Partition, bool) {
 	partition, isConstant := partitionOf(f.Input, field)
-	if !isConstant || f.Found || field.FileName {
+	// State's own keys always win, since they mean the same wherever it is kept.
+	if !isConstant || field.FileName || f.Found && f.kind != State {
 		return partition, isConstant
 	}
 	var hints []string

@@ -31,12 +31,13 @@ func (p *programs) forState(file *openFile) (*expr.Program, format.Format, error
 	if err != nil {
 		return nil, nil, err
 	}
-	first, err := p.plan.Rollup(header)
+	partitions := partitionNames(file.Input)
+	first, err := p.plan.Rollup(plan.Saved{Header: header, Partitions: partitions})
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	choose := func(section *state.Header) ([]int, error) {
-		rollup, err := p.plan.Rollup(section)
+		rollup, err := p.plan.Rollup(plan.Saved{Header: section, Partitions: partitions})
 		if err != nil {
 			return nil, err
 		}

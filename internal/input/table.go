@@ -44,8 +44,7 @@ func (r *Reader) bind(file *openFile, programs *programs) (t *table, err error) 
 	}
 	fields := t.program.Fields()
 	for _, field := range fields {
-		// State's keys were saved with it, wherever it lies now.
-		if partition, isConstant := file.constantOf(field, fields); isConstant && file.kind != State {
+		if partition, isConstant := file.constantOf(field, fields); isConstant {
 			column := constantColumn(partition)
 			t.constants = append(t.constants, &column)
 		} else {

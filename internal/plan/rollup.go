@@ -22,8 +22,15 @@ type Rollup struct {
 	spec expr.Spec
 }
 
+// Saved is a section of state, and the names of the partitions in its path, which serve as further keys.
+type Saved struct {
+	*state.Header
+	Partitions []string
+}
+
 // Rollup finds what the plan needs in saved state, or says what that lacks.
-func (p *Plan) Rollup(saved *state.Header) (*Rollup, error) {
+func (p *Plan) Rollup(section Saved) (*Rollup, error) {
+	saved := section.Header
 	if p.model != nil {
 		if err := p.model.agrees(saved); err != nil {
 			return nil, err
@@ -31,7 +38,7 @@ func (p *Plan) Rollup(saved *state.Header) (*Rollup, error) {
 	}
 	r := &Rollup{spec: expr.Spec{Zone: p.Zone, Values: []expr.Value{{Reading: batch.Rows}}}}
 	for _, key := range p.Keys {
-		expression, err := keyFrom(saved, key)
+		expression, err := keyFrom(section, key)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +46,7 @@ func (p *Plan) Rollup(saved *state.Header) (*Rollup, error) {
 	}
 	for _, filter := range p.Filters {
 		// A filter that the saving job applied needs no key to be applied again.
-		if lacking := lackingKey(saved, filter); lacking == "" {
+		if lacking := lackingKey(section, filter); lacking == "" {
 			r.spec.Where = append(r.spec.Where, filter.Expr)
 		} else if !slices.Contains(saved.Filters, filter.Expression) {
 			return nil, noSuchKey(saved, lacking)
@@ -62,7 +69,7 @@ func (r *Rollup) Compile() (*expr.Program, error) { return expr.Compile(r.spec) 
 func (r *Rollup) Signature() string { return fmt.Sprintf("%q %q", r.spec.Keys, r.spec.Where) }
 
 // keyFrom prefers a key that was saved as it is asked for, so that one job can read both state and raw records.
-func keyFrom(saved *state.Header, key Item) (*expr.Expr, error) {
+func keyFrom(saved Saved, key Item) (*expr.Expr, error) {
 	source := sourceOf(key.Item)
 	for _, matches := range []func(state.Item) bool{
 		func(s state.Item) bool { return s == key.Item },
@@ -76,15 +83,16 @@ func keyFrom(saved *state.Header, key Item) (*expr.Expr, error) {
 		}
 	}
 	if lacking := lackingKey(saved, key); lacking != "" {
-		return nil, noSuchKey(saved, lacking)
+		return nil, noSuchKey(saved.Header, lacking)
 	}
 	return key.Expr, nil
 }
 
 // lackingKey returns the first column of an item that is not a saved key, or "".
-func lackingKey(saved *state.Header, item Item) string {
+func lackingKey(saved Saved, item Item) string {
 	for _, field := range item.Expr.Fields() {
-		if _, found := saved.KeyOf(field); !found {
+		_, found := saved.KeyOf(field)
+		if !found && len(cell.Matches(field.Name, saved.Partitions)) == 0 {
 			return field.String()
 		}
 	}
