@@ -80,7 +80,7 @@ func checkOrder(t rapid.TB, keys []string, lists int) {
 	}
 	for i, at := range rand.New(rand.NewPCG(1, 1)).Perm(len(want)) {
 		list := all[i%lists]
-		list.keys = append(list.keys, list.pack([]byte(want[at])))
+		list.Add([]byte(want[at]))
 	}
 	order := NewOrder(all)
 	for i := range all {

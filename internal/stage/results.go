@@ -139,6 +139,9 @@ func (r *results) addRanked() error {
 	if r.ranking == nil {
 		return nil
 	}
+	for i := range r.rows {
+		r.rows[i].rank, r.rows[i].line = nil, nil // they may be huge
+	}
 	rows, err := r.ranking.sorted()
 	if err != nil {
 		return err

@@ -24,7 +24,8 @@ var (
 	anyKey       = proptest.Text(3, "a", "B", " ", "é", "\xff", "twenty-bytes-of-a-key")
 	anyValue     = rapid.OneOf(proptest.Number(), proptest.Number(), rapid.Just("NA"))
 	anyRecord    = rapid.Custom(func(t *rapid.T) record {
-		return record{anyKey.Draw(t, "key"), anyValue.Draw(t, "value"), strings.TrimPrefix(anyValue.Draw(t, "weight"), "-")}
+		weight := strings.TrimPrefix(anyValue.Draw(t, "weight"), "-")
+		return record{anyKey.Draw(t, "key"), anyValue.Draw(t, "value"), weight}
 	})
 )
 
