@@ -97,6 +97,7 @@ func New(options Options) *Report {
 	if r.Format.members != nil {
 		r.members = r.Format.members(r.labels)
 	}
+	r.Sort = distinctColumns(r.Sort)
 	if r.Top != AllRows && len(r.Sort) == 0 {
 		r.Sort = []SortKey{{Column: len(r.Keys), Descending: true}}
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"slices"
 
 	"keystat/internal/decimal"
 	"keystat/internal/partial"
@@ -18,6 +19,16 @@ const (
 	numberCell = 'a' + iota
 	otherCell
 )
+
+// distinctColumns drops the sort keys that can decide nothing, so that a rank holds a key at most twice.
+func distinctColumns(keys []SortKey) (distinct []SortKey) {
+	for _, key := range keys {
+		if !slices.ContainsFunc(distinct, func(earlier SortKey) bool { return earlier.Column == key.Column }) {
+			distinct = append(distinct, key)
+		}
+	}
+	return distinct
+}
 
 // AppendRank adds bytes that sort as the group's row does under Sort. They
 // end with the key, which breaks ties, and like a key hold no 0x00 or 0x01.

@@ -30,7 +30,7 @@ func (d *dictionary) idsOf(records *batch.Batch, t *table) []uint32 {
 	if records.Codes == nil {
 		return t.idsOf(&records.Keys)
 	}
-	if records.Dictionary != d.number || t.generation != d.generation || records.Keys.Len() != len(d.known) {
+	if records.Dictionary == 0 || records.Dictionary != d.number || t.generation != d.generation {
 		d.number, d.generation = records.Dictionary, t.generation
 		d.known, _ = slab.Extend(d.known[:0], records.Keys.Len())
 		for code := range d.known {

@@ -45,7 +45,9 @@ type shard struct {
 
 func newShards(specs []summary.Spec, workers, limit int, spill overflow) *shards {
 	const perWorker, most = 4, 128
-	s := &shards{all: make([]shard, min(perWorker*workers, most)), limit: limit, overflow: spill}
+	const mostColumns = 4096 // in all shards, since even an empty column takes memory
+	count := max(min(perWorker*workers, most, mostColumns/max(len(specs), 1)), 1)
+	s := &shards{all: make([]shard, count), limit: limit, overflow: spill}
 	for i := range s.all {
 		s.all[i].table = newTable(specs, limit/len(s.all))
 	}
