@@ -12,15 +12,25 @@ import (
 const delimiters = "\t,;|\x01"
 
 // isTable reports whether some lines are delimited text with a header, though some look like a log's records.
-// The header is the first line, the last above the first record, or the first below a title that looks like one.
+// The header is the first line, or a later one that is no record, since a title may look like one.
 func isTable(lines [][]byte, isRecord func(line []byte) bool) bool {
 	firstRecord := slices.IndexFunc(lines, isRecord)
-	firstOther := slices.IndexFunc(lines, func(line []byte) bool { return !isRecord(line) })
-	for _, header := range slices.Compact([]int{0, max(firstRecord-1, 0), max(firstOther, 0)}) {
+	for header, line := range lines {
+		isOther := !isRecord(line)
+		if header > 0 && !isOther {
+			continue
+		}
 		for _, delimiter := range []byte(delimiters + " ") {
 			// Any text may have as many spaces as a record, but hardly as many of another delimiter.
-			countSuffices := delimiter != ' ' && header < firstRecord
-			if isHeader(lines[header], lines[header+1:], delimiter, countSuffices) {
+			isTelling := isOther && delimiter != ' '
+			names := splitFields(line, delimiter)
+			// Below a log's records, a few lines of prose may well line up.
+			isProse := delimiter == ' ' && len(lines)-header <= header && header > firstRecord
+			if len(names) < 2 || isProse || !isTelling && slices.ContainsFunc(names, isNumber) {
+				continue
+			}
+			needsNumber := !isTelling || header > firstRecord
+			if areRows(lines[header+1:], delimiter, len(names), needsNumber) {
 				return true
 			}
 		}
@@ -28,16 +38,11 @@ func isTable(lines [][]byte, isRecord func(line []byte) bool) bool {
 	return false
 }
 
-// isHeader reports whether most rows have as many fields as a line.
-// Unless that suffices, they must also have a number where the line has none.
-func isHeader(line []byte, rows [][]byte, delimiter byte, countSuffices bool) bool {
-	names := splitFields(line, delimiter)
-	if len(names) < 2 || !countSuffices && slices.ContainsFunc(names, isNumber) {
-		return false
-	}
-	return perline.Mostly(rows, func(row []byte) bool {
-		fields := splitFields(row, delimiter)
-		return len(fields) == len(names) && (countSuffices || slices.ContainsFunc(fields, isNumber))
+// areRows reports whether most lines have a given number of fields, and a number among them if one is needed.
+func areRows(lines [][]byte, delimiter byte, count int, needsNumber bool) bool {
+	return perline.Mostly(lines, func(line []byte) bool {
+		fields := splitFields(line, delimiter)
+		return len(fields) == count && (!needsNumber || slices.ContainsFunc(fields, isNumber))
 	})
 }
 
