@@ -21,7 +21,7 @@ func (Format) Recognize(head []byte, whole bool) bool {
 			return true
 		}
 	}
-	return startsObject(head) || perline.Mostly(perline.FirstLines(head), isObject)
+	return startsObject(head) || bytes.IndexByte(head, '{') >= 0 && perline.Mostly(perline.FirstLines(head), isObject)
 }
 
 func isObject(line []byte) bool { return line[0] == '{' && json.Valid(line) }

@@ -11,9 +11,11 @@ import (
 
 // Recognize implements format.Format.
 func (Access) Recognize(head []byte, _ bool) bool {
+	if startsAccess(perline.FirstLine(perline.TrimStart(head))) {
+		return true
+	}
 	lines := perline.FirstLines(head)
-	return len(lines) > 0 && (startsAccess(lines[0]) || perline.Mostly(lines, startsAccess)) &&
-		!isTable(lines, startsAccess)
+	return perline.Mostly(lines, startsAccess) && !isTable(lines, startsAccess)
 }
 
 // startsAccess reports whether a line is that of an access log up to its request.
@@ -30,17 +32,17 @@ func startsAccess(line []byte) bool {
 	return ok && !bytes.ContainsAny(bytes.TrimSuffix(line[:c.wordEnd(0)], []byte(",")), delimiters+"{")
 }
 
-// startsCombined reports whether the first good line of a file has an agent.
+// startsCombined reports whether the first line of a file is good and has an agent.
 func startsCombined(head []byte) bool {
+	line := perline.FirstLine(perline.TrimStart(head))
+	if len(line) == 0 {
+		return false
+	}
 	var c accessCutter
 	var slots accessSlots
-	for _, line := range perline.FirstLines(head) {
-		c.Start(perline.NewText(line), nil)
-		if _, err := c.Cut(0, slots[:]); err == nil {
-			return slots[agentSlot].Kind != perline.Null
-		}
-	}
-	return false
+	c.Start(perline.NewText(line), nil)
+	_, err := c.Cut(0, slots[:])
+	return err == nil && slots[agentSlot].Kind != perline.Null
 }
 
 // Columns implements format.Format.

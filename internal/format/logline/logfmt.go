@@ -2,6 +2,7 @@ package logline
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 
 	"keystat/internal/format"
@@ -32,23 +33,29 @@ func isLogfmt(line []byte) bool {
 	return leads || line[0] != '{' && line[0] != '#' && !startsAccess(line)
 }
 
-// countPairs counts the pairs that have a usual name, and reports whether the line starts with one.
+// countPairs counts up to two pairs that have a usual name, and reports whether the line starts with one.
 func countPairs(line []byte) (pairs int, leads bool) {
 	if bytes.IndexByte(line, '=') < 0 {
 		return 0, false
 	}
-	for i, word := range splitFields(bytes.ReplaceAll(line, []byte("\t"), []byte(" ")), ' ') {
-		if name, _, isPair := bytes.Cut(word, []byte("=")); isPair && isUsualName(name) {
+	words, quotes := 0, 0
+	for word := range bytes.FieldsSeq(line) {
+		if name, _, isPair := bytes.Cut(word, []byte("=")); isPair && quotes%2 == 0 && isUsualName(name) {
 			pairs++
-			leads = leads || i == 0
+			leads = leads || words == 0
 		}
+		if pairs == 2 {
+			break
+		}
+		words++
+		quotes += bytes.Count(word, []byte(`"`))
 	}
 	return pairs, leads
 }
 
 func isUsualName(name []byte) bool {
 	return len(name) > 0 && name[0] != '#' && !bytes.ContainsFunc(name, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !bytes.ContainsRune([]byte("_-.@#/:"), r)
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.@#/:", r)
 	})
 }
 

@@ -112,7 +112,7 @@ func (s *w3cSyntax) Advance(text []byte) (before any) {
 		isDirective := startsLine(text, at+found)
 		at += found + len(fieldsDirective)
 		if isDirective {
-			s.fields = fieldNames(firstLine(text[at:]))
+			s.fields = fieldNames(perline.FirstLine(text[at:]))
 		}
 	}
 }
@@ -123,13 +123,6 @@ func startsLine(text []byte, at int) bool {
 		at -= len(format.ByteOrderMark)
 	}
 	return at == 0 || format.IsLineEnd(text[at-1])
-}
-
-func firstLine(text []byte) []byte {
-	if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
-		return text[:end]
-	}
-	return text
 }
 
 // undoubleQuotes adds what the inside of a quoted field stands for.

@@ -12,12 +12,18 @@ import (
 	"keystat/internal/source"
 )
 
+// FirstLine returns a text up to its first line end.
+func FirstLine(text []byte) []byte {
+	text, _, _ = bytes.Cut(text, []byte("\n"))
+	text, _, _ = bytes.Cut(text, []byte("\r"))
+	return text
+}
+
 // FirstLines returns enough lines to recognise a format by. Blank ones are left out, and the last may be cut.
 func FirstLines(head []byte) (lines [][]byte) {
 	const enough = 64
 	for head = TrimStart(head); len(head) > 0 && len(lines) < enough; head = TrimStart(head) {
-		line, _, _ := bytes.Cut(head, []byte("\n"))
-		line, _, _ = bytes.Cut(line, []byte("\r"))
+		line := FirstLine(head)
 		lines = append(lines, line)
 		head = head[len(line):]
 	}

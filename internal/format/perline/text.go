@@ -111,4 +111,9 @@ func (t *Text) Lines() iter.Seq[slab.Span] {
 }
 
 // TrimStart drops the byte-order marks, blanks and blank lines at the start of a file.
-func TrimStart(head []byte) []byte { return bytes.TrimLeft(head, format.ByteOrderMark+" \t\r\n") }
+func TrimStart(head []byte) []byte {
+	for hadMark := true; hadMark; {
+		head, hadMark = bytes.CutPrefix(bytes.TrimLeft(head, " \t\r\n"), []byte(format.ByteOrderMark))
+	}
+	return head
+}
