@@ -143,16 +143,19 @@ func TestWhatValuesShowOfTheMark(t *testing.T) {
 }
 
 func TestKeysAgainstThePlainWay(t *testing.T) {
-	e := start(t, job{keys: "a,b,a"}.spec(t), cell.Numbers{})
+	three := start(t, job{keys: "a,b,a"}.spec(t), cell.Numbers{})
+	two := start(t, job{keys: "a,b"}.spec(t), cell.Numbers{})
 	texts := proptest.Text(6, "a", "0123456789abcde", "é", " ", "]", `\`, "\x1f", "\x00", "\xff")
 	proptest.Check(t, func(rt *rapid.T) {
 		tab := table{"a": rapid.SliceOfN(texts, 2, 2).Draw(rt, "a"), "b": rapid.SliceOfN(texts, 2, 2).Draw(rt, "b")}
-		var want []string
+		var pairs, triples []string
 		for row := range 2 {
 			a := string(partial.AppendKeyColumn(nil, []byte(tab["a"][row])))
-			want = append(want, a+"|"+string(partial.AppendKeyColumn(nil, []byte(tab["b"][row])))+"|"+a)
+			b := string(partial.AppendKeyColumn(nil, []byte(tab["b"][row])))
+			pairs, triples = append(pairs, a+"|"+b), append(triples, a+"|"+b+"|"+a)
 		}
-		expect(t, e, tab, want...)
+		expect(t, two, tab, pairs...)
+		expect(t, three, tab, triples...)
 	})
 }
 

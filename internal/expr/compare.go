@@ -23,12 +23,12 @@ func outcomesOf(sign string) *outcomes {
 func compareNumbers(v *vector) {
 	left, right, truths := &v.arg(0).numbers, &v.arg(1).numbers, v.newTruths()
 	outcome := v.node.setting.(*outcomes)
-	leftWords, rightWords := left.Words[:len(truths)], right.Words[:len(truths)]
-	for entry := range truths {
-		a, b := leftWords[entry], rightWords[entry]
-		switch {
-		case a.Exp == b.Exp && a.Ordinary():
-			truths[entry] = outcome[truthOf(a.Coef >= b.Coef)+truthOf(a.Coef > b.Coef)]
+	for entry := 0; entry < len(truths); entry++ {
+		entry += compareAligned(truths[entry:], left.Words[entry:], right.Words[entry:], outcome)
+		if entry == len(truths) {
+			return
+		}
+		switch a, b := left.Words[entry], right.Words[entry]; {
 		case a.Ordinary() && b.Ordinary():
 			truths[entry] = outcome[a.Cmp(b)+1]
 		case a == decimal.Missing || b == decimal.Missing:
@@ -39,6 +39,19 @@ func compareNumbers(v *vector) {
 			truths[entry] = outcome[x.Cmp(y)+1]
 		}
 	}
+}
+
+// compareAligned compares numbers until two have different exponents, and returns how many it compared.
+func compareAligned(truths []truth, left, right []decimal.Word, outcome *outcomes) int {
+	left, right = left[:len(truths)], right[:len(truths)]
+	for entry := range truths {
+		a, b := &left[entry], &right[entry]
+		if a.Exp != b.Exp || !a.Ordinary() {
+			return entry
+		}
+		truths[entry] = outcome[truthOf(a.Coef >= b.Coef)+truthOf(a.Coef > b.Coef)]
+	}
+	return len(truths)
 }
 
 func compareTexts(v *vector) {

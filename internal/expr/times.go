@@ -130,27 +130,29 @@ func strftime(v *vector) {
 // Records mostly come in order, so a time within the last period shares its text.
 func (v *vector) nameTimes(times *vector, period timestamp.Period, appendName func([]byte, int, int64) []byte) {
 	text, spans, clock := v.text[:0], resize(&v.spans, v.size), v.frame.clock
-	var first, seconds int64
-	var name slab.Span
-	for entry, word := range times.numbers.Words[:len(spans)] {
-		instant, present := timestamp.WholeWord(word)
+	for entry := 0; entry < len(spans); entry++ {
+		instant, present := v.wholeSeconds(entry, &times.numbers)
 		if !present {
-			if instant, present = v.wholeSeconds(entry, &times.numbers); !present {
-				spans[entry] = slab.Span{}
-				continue
-			}
+			spans[entry] = slab.Span{}
+			continue
 		}
-		if uint64(instant-first) >= uint64(seconds) {
-			first, seconds = clock.Around(instant, period)
-			name.Start = uint32(len(text))
-			if text = appendName(text, entry, clock.Wall(instant)); len(text) > maxVectorBytes {
-				text, seconds = text[:name.Start], 0
-				v.fail(entry, nil, errTooLong)
-			}
-			name.End = uint32(len(text))
+		start := len(text)
+		if text = appendName(text, entry, clock.Wall(instant)); len(text) > maxVectorBytes {
+			text, spans[entry] = text[:start], slab.Span{}
+			v.fail(entry, nil, errTooLong)
+			continue
 		}
-		spans[entry] = name
+		first, seconds := clock.Around(instant, period)
+		last := entry + timestamp.CountWithin(times.numbers.Words[entry+1:], first, seconds)
+		fill(spans[entry:last+1], slab.Span{Start: uint32(start), End: uint32(len(text))})
+		entry = last
 	}
 	v.setText(text)
 	v.spreadMissing(times)
+}
+
+func fill(spans []slab.Span, span slab.Span) {
+	for i := range spans {
+		spans[i] = span
+	}
 }

@@ -71,3 +71,13 @@ func WholeWord(w decimal.Word) (seconds int64, plain bool) {
 	}
 	return seconds, w.Coef >= 0 && seconds <= lastInstant
 }
+
+// CountWithin returns how many of the first words are plain instants within some seconds from a given one.
+func CountWithin(words []decimal.Word, first, seconds int64) int {
+	for i, word := range words {
+		if instant, plain := WholeWord(word); !plain || uint64(instant-first) >= uint64(seconds) {
+			return i
+		}
+	}
+	return len(words)
+}

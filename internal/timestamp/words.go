@@ -30,36 +30,68 @@ func (c *Clock) ParseWords(words []decimal.Word, text []byte, spans []slab.Span,
 }
 
 // parse reads times until one has another shape or a date that is not known, and returns how many it read.
+// Each pass is a loop short enough to keep its values in registers.
 func (s *shape) parse(words []decimal.Word, text slab.Words, spans []slab.Span, known *dates) int {
+	// The first pass is done again for all that follows a time which a later one refuses, so it must not run far.
+	const longestRun = 256
+	count := s.parseDates(words, text, spans[:min(len(spans), longestRun)], known)
+	if s.clockAt > 0 {
+		count = addClocks(words, text, spans[:count], s.clockAt)
+	}
+	if s.places > 0 {
+		count = s.addDecimals(words, text, spans[:count])
+	}
+	return count
+}
+
+// parseDates checks each text's size and ending, and sets its word to the instant at which its day begins.
+func (s *shape) parseDates(words []decimal.Word, text slab.Words, spans []slab.Span, known *dates) int {
 	words = words[:len(spans)]
+	var last dateKey
+	var midnight int64
 	for i, span := range spans {
 		if span.End-span.Start != s.size || text.At(span.Start+s.endingAt)&s.endingMask != s.ending {
 			return i
 		}
-		key := s.dateKey(text, span)
-		date := known.placeOf(key)
-		if date.key != key || s.isLocal && !date.steady {
-			return i
-		}
-		coef := date.midnight - s.offset
-		if s.isLocal {
-			coef = date.localMidnight
-		}
-		if s.clockAt == 0 {
-			words[i] = decimal.Word{Coef: coef}
-			continue
-		}
-		seconds, valid := clockSeconds(text.At(span.Start + s.clockAt))
-		coef += seconds
-		if s.places > 0 {
-			valid = valid && byte(text.At(span.Start+s.clockAt+8)) == s.mark && uint64(coef) < s.secondsLimit
-			for at := s.endingAt - s.places; at < s.endingAt; at++ {
-				digit := byte(text.At(span.Start+at)) - '0'
-				coef, valid = coef*10+int64(digit), valid && digit <= 9
+		if key := s.dateKey(text, span); key != last {
+			date := known.placeOf(key)
+			if date.key != key || s.isLocal && !date.steady {
+				return i
+			}
+			if last, midnight = key, date.midnight-s.offset; s.isLocal {
+				midnight = date.localMidnight
 			}
 		}
+		words[i] = decimal.Word{Coef: midnight}
+	}
+	return len(spans)
+}
+
+func addClocks(words []decimal.Word, text slab.Words, spans []slab.Span, clockAt uint32) int {
+	words = words[:len(spans)]
+	for i, span := range spans {
+		seconds, valid := clockSeconds(text.At(span.Start + clockAt))
 		if !valid {
 			return i
+		}
+		words[i].Coef += seconds
+	}
+	return len(spans)
+}
+
+func (s *shape) addDecimals(words []decimal.Word, text slab.Words, spans []slab.Span) int {
+	words = words[:len(spans)]
+	for i, span := range spans {
+		coef, end := words[i].Coef, span.Start+s.endingAt
+		if byte(text.At(end-s.places-1)) != s.mark || uint64(coef) >= s.secondsLimit {
+			return i
+		}
+		for at := end - s.places; at < end; at++ {
+			digit := byte(text.At(at)) - '0'
+			if digit > 9 {
+				return i
+			}
+			coef = coef*10 + int64(digit)
 		}
 		words[i] = decimal.Word{Coef: coef, Exp: -int32(s.places)}
 	}
