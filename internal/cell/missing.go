@@ -1,11 +1,11 @@
 package cell
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
 	"keystat/internal/decimal"
+	"keystat/internal/timestamp"
 )
 
 // IsMissing reports whether a text stands for a missing value.
@@ -26,10 +26,17 @@ func mayBeUsualMarker(text []byte) bool {
 	return len(text) <= len("#N/A") && strings.IndexByte(`Nn#\`, text[0]) >= 0
 }
 
-// HasDigitMarkers reports whether some marker holds a digit, so that a fast path might read it as a value.
-func (n *Numbers) HasDigitMarkers() bool {
-	hasDigit := func(marker []byte) bool { return bytes.ContainsAny(marker, "0123456789") }
-	return len(n.missingNumbers) > 0 || slices.ContainsFunc(n.missingTexts, hasDigit)
+// HasTimeMarkers reports whether some marker, such as 1900-01-01, would pass for a time.
+func (n *Numbers) HasTimeMarkers(clock *timestamp.Clock) bool {
+	textIsTime := func(marker []byte) bool {
+		_, err := clock.Parse(marker)
+		return err == nil
+	}
+	numberIsTime := func(marker decimal.Decimal) bool {
+		_, err := timestamp.FromNumber(marker)
+		return err == nil
+	}
+	return slices.ContainsFunc(n.missingTexts, textIsTime) || slices.ContainsFunc(n.missingNumbers, numberIsTime)
 }
 
 // MissingNumbers returns the markers that are numbers.

@@ -41,7 +41,7 @@ func TestTypedEntriesMeanWhatTheirTextMeans(t *testing.T) {
 		{keys: "x,missing(x),lower(x)"}, {values: "x", weight: "x"}, {keys: "hour(x)", values: "time(x)"},
 		{values: "amount(x),seconds(x)", where: "x != '1.5'"}, {keys: "coalesce(x, 'none')", where: "x != ''"},
 	} {
-		for _, markers := range [][]string{nil, {"-99", "1900-01-01"}} {
+		for _, markers := range [][]string{nil, {"-99"}, {"1900-01-01", "1709557507123"}} {
 			for typ, rows := range columns {
 				spec := j.spec(t)
 				spec.Zone = zone

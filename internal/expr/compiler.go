@@ -131,6 +131,9 @@ func (c *compiler) compile(t *syntax.Term, wanted kind) *node {
 	switch f := c.function(t); {
 	case f == nil:
 		return c.standIn(t, wanted)
+	case f.noNumber != "" && wanted == numberKind:
+		c.fail(t, "a number is needed, but %s", f.noNumber)
+		return c.standIn(t, wanted)
 	case f.build != nil:
 		return f.build(c, t, wanted)
 	default:

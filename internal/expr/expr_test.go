@@ -26,6 +26,7 @@ func TestParseErrors(t *testing.T) {
 		"not x + 1":             "this is a number, but a test is needed",
 		"day(x > 1)":            "this is a test, but a time is needed",
 		"time(x) > '03/04/24'":  "needs a format",
+		"hour(x) = 13":          "strftime(x, '%H') gives a number",
 		"x ~ y":                 "text in quotes is needed",
 		"x ~ '('":               "missing closing )",
 		"seconds(x, 'h:s')":     "neither 'm:s' nor 'h:m'",

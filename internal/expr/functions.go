@@ -19,6 +19,8 @@ type Function struct {
 	// The result's kind is gives, unless there is an infer to find it from the arguments' kinds.
 	gives kind
 	infer func(args []kind) kind
+	// noNumber, unless it is empty, says why the text that the function gives can never be read as a number.
+	noNumber string
 
 	// A call is one node that runs a kernel, unless there is a build to compile it in another way.
 	run   kernel
@@ -48,12 +50,12 @@ var Functions = []Function{
 		Name: "amount", Usage: "amount(x)", Help: "a number without its currency or %; (7.50) and 7.50- are negative",
 		takes: []parameter{aText}, uses: block.AsAmount, gives: numberKind, run: readAmounts,
 	},
-	calendarFunction("minute", "2024-03-04T13:05", timestamp.Minute),
-	calendarFunction("hour", "2024-03-04T13", timestamp.Hour),
-	calendarFunction("day", "2024-03-04", timestamp.Day),
-	calendarFunction("week", "2024-W10", timestamp.Week),
-	calendarFunction("month", "2024-03", timestamp.Month),
-	calendarFunction("year", "2024", timestamp.Year),
+	calendarFunction("minute", "2024-03-04T13:05", "%M", timestamp.Minute),
+	calendarFunction("hour", "2024-03-04T13", "%H", timestamp.Hour),
+	calendarFunction("day", "2024-03-04", "%d", timestamp.Day),
+	calendarFunction("week", "2024-W10", "%V", timestamp.Week),
+	calendarFunction("month", "2024-03", "%m", timestamp.Month),
+	calendarFunction("year", "2024", "%Y", timestamp.Year),
 	{
 		Name: "strftime", Usage: "strftime(x, 'format')", Help: "a time in any spelling: '%H' is the hour of the day",
 		takes: []parameter{aTime, aSpelling}, gives: textKind, run: strftime,
@@ -93,11 +95,16 @@ var Functions = []Function{
 	},
 }
 
-func calendarFunction(name, example string, period timestamp.Period) Function {
-	return Function{
+// calendarFunction makes a period's row. The directive is strftime's for the period's own number.
+func calendarFunction(name, example, directive string, period timestamp.Period) Function {
+	f := Function{
 		Name: name, Usage: name + "(x)", Help: "a time's " + name + ", as in " + example,
 		takes: []parameter{aTime}, gives: textKind, run: func(v *vector) { namePeriods(v, period) },
 	}
+	if period != timestamp.Year {
+		f.noNumber = name + " gives text such as '" + example + "'; strftime(x, '" + directive + "') gives a number"
+	}
+	return f
 }
 
 var operators = []Function{

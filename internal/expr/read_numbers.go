@@ -61,7 +61,7 @@ func ParseSeconds(text string) (decimal.Decimal, error) {
 	return value, nil
 }
 
-// read turns the first argument into numbers. Plain numbers mean the same to every reader, so they take the fast path.
+// read turns the first argument into numbers.
 func (v *vector) read(general reader) {
 	f, column := v.frame, v.columnRead()
 	if column != nil && column.Type == block.Number {
@@ -69,21 +69,27 @@ func (v *vector) read(general reader) {
 		v.dropMissingNumbers(f.numbers)
 		return
 	}
-	texts, words, numbers := &v.arg(0).texts, v.newWords(), v.spelling()
-	mark := numbers.Mark()
-	if numbers.PointMayGroup {
-		mark = '0' // admits whole numbers only
-	}
+	texts, numbers := &v.arg(0).texts, v.spelling()
+	v.newWords()
 	v.complete = true
-	hasLiterals := column != nil && len(column.Literals) > 0 && mark != '.'
-	// Under a decimal comma, a marker such as 1,5 is text that the fast path would read.
-	if hasLiterals || mark == ',' && numbers.HasCommaMarkers() {
-		for entry := range words {
+	// The fast path knows one mark, and would read a marker such as 1,5 as a number.
+	hasLiterals := column != nil && len(column.Literals) > 0
+	if hasLiterals && numbers.PointMayGroup || numbers.Mark() == ',' && (hasLiterals || numbers.HasCommaMarkers()) {
+		for entry := range v.size {
 			v.readEntry(entry, texts.At(entry), general, v.spellingOf(entry, column))
 		}
 		return
 	}
-	f.rejects = decimal.ParseWords(words, texts.Text, texts.Spans, mark, f.rejects[:0])
+	v.readMostlyPlain(texts, general, numbers)
+}
+
+// readMostlyPlain takes the fast path for plain numbers, which mean the same to every reader.
+func (v *vector) readMostlyPlain(texts *block.Texts, general reader, numbers *cell.Numbers) {
+	f, words, mark := v.frame, v.numbers.Words, numbers.Mark()
+	if numbers.PointMayGroup {
+		mark = '0' // admits whole numbers only
+	}
+	f.rejects = decimal.ParseColumn(words, texts.Text, texts.Spans, mark, f.rejects[:0])
 	for _, entry := range f.rejects {
 		words[entry] = decimal.Missing
 	}

@@ -10,8 +10,7 @@ import (
 
 func readTimes(v *vector) {
 	f, column := v.frame, v.columnRead()
-	// A marker such as 0 or 1900-01-01 would pass for a time on the fast paths.
-	fast := !f.numbers.HasDigitMarkers()
+	fast := !f.numbers.HasTimeMarkers(f.clock) // which only the general path looks for
 	if fast && column != nil && column.Type != block.Text {
 		v.loadTimes(column)
 		return
@@ -54,6 +53,7 @@ func (v *vector) loadTimes(column *block.Column) {
 	v.loadNumbers(column, column.Type != block.Instant)
 	switch column.Type {
 	case block.Number:
+		v.dropMissingNumbers(v.frame.numbers)
 		v.scaleToSeconds()
 	case block.WallClock:
 		for entry := range v.size {

@@ -19,7 +19,7 @@ import (
 // public domain. It is the copy that comes with Go: to refresh it, run go generate
 // with a newer Go. Package time/tzdata would prefer the machine's files to its own.
 //
-//go:generate sh -c "install -m 644 \"$(go env GOROOT)/lib/time/zoneinfo.zip\" ."
+//go:generate install -m 644 $GOROOT/lib/time/zoneinfo.zip .
 //go:embed zoneinfo.zip
 var zoneArchive string
 
