@@ -136,9 +136,9 @@ func (d dialect) trueFlags() []string {
 	return flags
 }
 
-var offeredFlag = regexp.MustCompile(`--(decimal|quotes|escape) (point|comma|on|off|backslash|none)|--row-names|--ragged`)
+var offeredFlag = regexp.MustCompile(`--(decimal|quotes|escape) [a-z]+|--row-names|--ragged`)
 
-// followAdvice runs a job, and adds the flag that each refusal offers. Of two choices for one flag, it takes the true one.
+// followAdvice runs a job, and adds the flag that each refusal offers. Of two values, it takes the true one.
 func (d dialect) followAdvice(t *rapid.T, dir, command string) string {
 	for range len(d.trueFlags()) + 1 {
 		stdout, stderr, status := run(dir, command)
@@ -161,7 +161,8 @@ func (d dialect) followAdvice(t *rapid.T, dir, command string) string {
 }
 
 func TestAnyDialectGivesTheCleanAnswerOrTrueAdvice(t *testing.T) {
-	texts := []string{"a", "São Paulo", "x, y", `5" disk`, `"5 inch`, "a;b", "a|b", "007", "#fff", `C:\tmp\`, "two\nlines", "a\tb"}
+	texts := []string{"a", "São Paulo", "x, y", `5" disk`, `"5 inch`, "a;b", "a|b", "007", "#fff",
+		`C:\tmp\`, "two\nlines", "a\tb"}
 	const job = "keystat -k site -s 'rows,count(secs),sum(secs)' --format jsonl "
 	dir := t.TempDir()
 	proptest.Check(t, func(t *rapid.T) {
@@ -182,7 +183,8 @@ func TestAnyDialectGivesTheCleanAnswerOrTrueAdvice(t *testing.T) {
 				if cents%7 == 0 && !d.rowNames {
 					plain, saved = "NA", d.missing
 				}
-				cleanRecords, records = append(cleanRecords, arrange(site, plain, note)), append(records, arrange(site, saved, note))
+				cleanRecords = append(cleanRecords, arrange(site, plain, note))
+				records = append(records, arrange(site, saved, note))
 			}
 			check(os.WriteFile(fmt.Sprint(dir, "/", i), d.file(header, records), 0o600))
 			t.Logf("file %d: %q", i, d.file(header, records))

@@ -50,7 +50,8 @@ func TestChunksEndWhereRowsDo(t *testing.T) {
 				Backslash: rapid.Bool().Draw(t, "backslash"),
 				Comment:   rapid.SampledFrom([]string{"", "#"}).Draw(t, "comment"),
 			}
-			pieces := proptest.Text(30, `"`, `"`, "\n", "\n", "\r", "a", "\t", " ", `\`, "#", format.ByteOrderMark, d.Delimiter)
+			pieces := proptest.Text(30, `"`, `"`, "\n", "\n", "\r", "a", "\t", " ", `\`, "#",
+				format.ByteOrderMark, d.Delimiter)
 			text := []byte(pieces.Draw(t, "text"))
 			for stop := range len(text) + 1 {
 				// A CR at the very end may be half a CRLF.

@@ -128,10 +128,10 @@ var (
 // listCandidates notes rows of stride separators for as long as each ends in the line end, and returns their number.
 func (g *Grid) listCandidates(ending lineEnding, stride int, separators []uint32) int {
 	rows := g.rows[len(g.rows):cap(g.rows)]
-	count := 0
+	text, count := slab.WordsOf(g.window), 0
 	for {
 		at := g.at + count*stride
-		added, paused := listUntilOddStart(rows[count:], separators, at, stride, slab.WordsOf(g.window), ending, &g.starts)
+		added, paused := listUntilOddStart(rows[count:], separators, at, stride, text, ending, &g.starts)
 		count += added
 		if !paused || g.starts.needsSplitter(g.window[separators[at+added*stride]+1:]) {
 			return count

@@ -44,7 +44,8 @@ func checkMasks(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		delimiter, size := rapid.ByteMax(127).Draw(t, "delimiter"), maskBytes*rapid.IntRange(1, 4).Draw(t, "masks")
 		likely := rapid.SampledFrom([]byte{delimiter, '\n', '\r', '"', '\\', delimiter | 0x80, 0x1f, ' '})
-		each := rapid.SampledFrom([]*rapid.Generator[byte]{rapid.Byte(), likely, rapid.Just(delimiter)}).Draw(t, "bytes")
+		mixes := []*rapid.Generator[byte]{rapid.Byte(), likely, rapid.Just(delimiter)}
+		each := rapid.SampledFrom(mixes).Draw(t, "bytes")
 		text := padded(string(rapid.SliceOfN(each, size, size).Draw(t, "text")))
 		want, wantOffsets := classifyBytes(text, delimiter)
 		var union masks

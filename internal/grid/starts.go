@@ -12,8 +12,8 @@ type rowStarts struct {
 }
 
 const (
-	inBlankRow uint8 = 1 << iota
-	decidesAlone // as a first byte, whatever follows
+	inBlankRow   uint8 = 1 << iota
+	decidesAlone       // as a first byte, whatever follows
 )
 
 // blankRowBytes is all that a blank row can hold besides delimiters. See cell.Trim.

@@ -35,7 +35,8 @@ func checkNumbers(chosen, other *reading) error {
 	given := chosen.q.numbers.Decimal
 	cut := find(chosen.rows, isSplit)
 	if otherCut := find(other.rows, isSplit); cut < 0 && otherCut >= 0 && given == 0 {
-		return ambiguous(&other.rows[otherCut], "it may be one number (say --decimal) or several columns (say --delimiter)")
+		return ambiguous(&other.rows[otherCut],
+			"it may be one number (say --decimal) or several columns (say --delimiter)")
 	}
 	if cut < 0 || chosen.Delimiter != "," || other.Delimiter != Blanks || given == '.' {
 		return nil

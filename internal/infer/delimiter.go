@@ -83,8 +83,8 @@ func chooseByNames(readings []*reading) *reading {
 		return readings[i]
 	}
 	if best.numbered == 0 && best.Delimiter == Blanks {
-		widest := slices.MaxFunc(readings, func(a, b *reading) int { return count(a.rows, isSplit) - count(b.rows, isSplit) })
-		if count(widest.rows, isSplit) > count(best.rows, isSplit) {
+		widest := slices.MaxFunc(readings, func(a, b *reading) int { return a.splitRows() - b.splitRows() })
+		if widest.splitRows() > best.splitRows() {
 			return widest // the name was only one word of a column's
 		}
 	}
@@ -96,6 +96,8 @@ func (r *reading) isPlainlyRight() bool {
 	hasAllNames := r.namesFound > 0 && r.namesFound == len(r.q.sought) && !r.NoGoodRecord
 	return hasAllNames || r.Delimiter == "\t" && r.numbered > 0 && most(r.rows, isSplit)
 }
+
+func (r *reading) splitRows() int { return count(r.rows, isSplit) }
 
 func (r *reading) isByControlA() bool { return r.Delimiter == dialect.ControlA }
 

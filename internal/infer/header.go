@@ -89,8 +89,8 @@ func (r *reading) takeHeader(at int) error {
 		title := &r.rows[i]
 		asWide := title.filledCells() >= header.filledCells() && r.Delimiter != Blanks
 		if asWide || r.kindOf(title, r.numbers) == cell.Number {
-			return fault.BadRecord.Errorf("above this header stands %s, which looks like data; if it is a title, say --skip %d",
-				fault.Excerpt(title.Text), header.line)
+			return fault.BadRecord.Errorf("above this header stands %s, which looks like data; "+
+				"if it is a title, say --skip %d", fault.Excerpt(title.Text), header.line)
 		}
 	}
 	if at > 0 {

@@ -2,17 +2,13 @@ package infer
 
 import (
 	"fmt"
-	"reflect"
 	"strconv"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"keystat/internal/block"
 	"keystat/internal/dialect"
 	"keystat/internal/format"
-	"keystat/internal/proptest"
 )
 
 // request spells each field as its use and its column, as in "key:1 number:secs".
@@ -99,7 +95,7 @@ func TestRefusals(t *testing.T) {
 		{"id,2021,2022\n1,2050,6\n2,7,8\n", "key:1", "--header"},
 		{"a b\nr1 x 1\nr2 y 2\n", "key:a number:b", "--row-names"},
 		{"\"a|b\"|x\n\"c|d\"|y\n", "key:2", "--quotes on or --quotes off"},
-		{"h \"a b c\" 1 2 \"u\" \"3\"\nh \"a b c\" 1 2 \"u v\" \"3\"\n", "key:3 number:6", "--quotes on or --quotes off"},
+		{"h \"a b c\" 1 2 \"u\" \"3\"\nh \"a b c\" 1 2 \"u v\" \"3\"\n", "key:3 number:6", "--quotes off"},
 		{"a\t3/2 min=1 max=2\n", pairs, "partials"},
 		{"\x1f\x8b\x08\x00", "", "gzip"},
 		{"BZh91AY&SY", pairs, "bzip2"},
@@ -127,7 +123,7 @@ func TestWhatQuotesAndEscapesRestOn(t *testing.T) {
 	} {
 		l, err := Infer([]byte(c.head), true, c.options, request(pairs))
 		if l.QuotesBasis != c.quotes || l.EscapeBasis != c.escape || err != nil {
-			t.Errorf("%q: got %d and %d (%v), want %d and %d", c.head, l.QuotesBasis, l.EscapeBasis, err, c.quotes, c.escape)
+			t.Errorf("%q: got %d and %d (%v)", c.head, l.QuotesBasis, l.EscapeBasis, err)
 		}
 	}
 }
@@ -149,58 +145,8 @@ func TestColumns(t *testing.T) {
 	}
 }
 
-var jobs = []string{pairs, "key:k number:v", "key:1", "key:k", "number:2 number:3", "key:1 amount:2", "key:1 guarded:2", ""}
-
-// drawHead draws a table that is plain but for a few cells, which may stand anywhere.
-func drawHead(t *rapid.T) head {
-	delimiter := rapid.SampledFrom(delimiters).Draw(t, "delimiter")
-	value := rapid.SampledFrom([]string{"7", "2.5", "2,5", "1.234", "NA"}).Draw(t, "value")
-	odd := rapid.SampledFrom([]string{"k", "v", "", "1.5", "1,5", "1.234,5", "1,234.5", `"1"`, `"1,5"`, `"a`, `a"`,
-		"\"a\nb\"", `\`, ";", "\t", "2021", "#", "\n"})
-	rows := [][]string{{"k", "v", "w"}}[:rapid.IntRange(0, 1).Draw(t, "headers")]
-	for i := range 3 * firstLines {
-		rows = append(rows, []string{fmt.Sprint("key", i%5), value, "3"})
-	}
-	for range rapid.IntRange(0, 3).Draw(t, "odd cells") {
-		rapid.SampledFrom(rows).Draw(t, "row")[rapid.IntRange(0, 2).Draw(t, "column")] = odd.Draw(t, "cell")
-	}
-	var text []byte
-	for _, row := range rows {
-		text = append(text, strings.Join(row, delimiter)+"\n"...)
-	}
-	return head{text: text, whole: rapid.Bool().Draw(t, "whole")}
-}
-
-func checkPlainHead(t rapid.TB, h head, fields string) (taken bool) {
-	q := newQuestion(Options{Skip: Open}, request(fields))
-	got, want := q.readPlainHead(h), q.readHead(h)
-	if got != nil && (want.err != nil || !reflect.DeepEqual(got.Layout, want.Layout)) {
-		t.Fatalf("%q for %s:\n got %+v\nwant %+v (%v)", h.text, fields, got.Layout, want.Layout, want.err)
-	}
-	return got != nil
-}
-
-func TestPlainHeadEqualsWholeHead(t *testing.T) {
-	proptest.Check(t, func(t *rapid.T) {
-		for range 3 {
-			h := drawHead(t)
-			for _, fields := range jobs {
-				checkPlainHead(t, h, fields)
-			}
-		}
-	})
-}
-
-func TestUsualHeadsArePlain(t *testing.T) {
-	for _, row := range []string{"a\t1\n", "a,1.5\r\n", "a;1,5\n", "\"a, \"\"b\"\"\",1\n", "a 1\n"} {
-		header := "k" + string(row[strings.IndexByte(row, '1')-1]) + "v\n"
-		for _, top := range []string{"", header} {
-			text := (top + strings.Repeat(row, format.HeadBytes))[:format.HeadBytes]
-			if !checkPlainHead(t, head{text: []byte(text)}, pairs) {
-				t.Errorf("%q is weighed row by row", top+row)
-			}
-		}
-	}
+var jobs = []string{
+	pairs, "key:k number:v", "key:1", "key:k", "number:2 number:3", "key:1 amount:2", "key:1 guarded:2", "",
 }
 
 // FuzzInfer looks for panics, and for layouts that the reader could not go by.

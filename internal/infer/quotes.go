@@ -84,7 +84,8 @@ func (r *reading) checkColumnsStay() error {
 	for i := range records {
 		quoted, unquoted := &r.records[i], &records[i]
 		for _, index := range r.Chosen {
-			if quoted.Count != unquoted.Count && !bytes.Equal(quoted.Cell(index), dialect.Unquoted(unquoted.Cell(index))) {
+			differs := !bytes.Equal(quoted.Cell(index), dialect.Unquoted(unquoted.Cell(index)))
+			if differs && quoted.Count != unquoted.Count {
 				return movedColumn(quoted, unquoted, index, bareValues)
 			}
 		}

@@ -71,7 +71,7 @@ func (d description) pinningFlags() []string {
 }
 
 func (d description) skipFlags() []string {
-	// The flags serve other files too. Where no header would show that their preambles are shorter, --skip drops records.
+	// The flags serve other files too. With no header to show a shorter preamble, --skip would drop records.
 	if d.SkipsComments && !d.HasHeader {
 		return []string{"--comment", "#", "--skip", "0"}
 	}

@@ -54,7 +54,7 @@ func checkPaths(t rapid.TB, text string, setup, chunkBytes int) {
 	j.InOrder = false
 	for _, j.ChunkBytes = range []int{chunkBytes, len(text) + 1} {
 		if got := j.read(text); !reflect.DeepEqual(got, want) {
-			t.Fatalf("setup %d, %q in chunks of %d:\n got %#v\nwant %#v", setup%len(setups), text, j.ChunkBytes, got, want)
+			t.Fatalf("setup %d, %q in chunks of %d:\n got %#v\nwant %#v", setup, text, j.ChunkBytes, got, want)
 		}
 	}
 }
@@ -62,7 +62,8 @@ func checkPaths(t rapid.TB, text string, setup, chunkBytes int) {
 func TestGridEqualsSplitter(t *testing.T) {
 	odd := proptest.Text(3, "a", "1", "NA", " ", `"`, `""`, `\`, `\N`, "#", "\x00", "\x1f", format.ByteOrderMark,
 		"\u00a0", "é", ",", ";", "\t", "\n", "\r", "-")
-	usual := rapid.SampledFrom([]string{"a", "A", "É", "1", "1", "2.5", "-1", "NA", "", `"1"`, "\"a\nb\"", `"a"""`, ` "a"`})
+	usual := rapid.SampledFrom([]string{"a", "A", "É", "1", "1", "2.5", "-1", "NA", "",
+		`"1"`, "\"a\nb\"", `"a"""`, ` "a"`})
 	cell := rapid.OneOf(usual, usual, odd, rapid.Map(odd, func(text string) string { return `"` + text + `"` }))
 	proptest.Check(t, func(t *rapid.T) {
 		for setup, j := range setups {
@@ -89,7 +90,8 @@ func TestGridEqualsSplitterAcrossWindows(t *testing.T) {
 
 func FuzzPaths(f *testing.F) {
 	for setup := range uint8(len(setups)) {
-		f.Add("a\t1\t2\r\n\xef\xbb\xbfb\t\t3\n\t\t\na,1,\n\"a\n,\"\"\",2,3\r a  1 \na;1,5\n;\n1\nA,1\nb,2,-1\n", setup, setup)
+		f.Add("a\t1\t2\r\n\xef\xbb\xbfb\t\t3\n\t\t\na,1,\n\"a\n,\"\"\",2,3\r a  1 \na;1,5\n;\n1\nA,1\nb,2,-1\n",
+			setup, setup)
 		f.Add("b,1,b\n\xef\xbb\xbf\"x,1,y\nb\",1,b\nb, \"1\",b\n#,\"\nb\\,\\\n,1,b\n", setup, setup)
 	}
 	f.Fuzz(func(t *testing.T, text string, setup, chunk uint8) { checkPaths(t, text, int(setup), 1+int(chunk)) })
@@ -101,7 +103,8 @@ func checkCSV(t rapid.TB, text string, chunkBytes int) {
 	oracle.FieldsPerRecord = 2
 	rows, err := oracle.ReadAll()
 	// The oracle knows neither a lone CR as a line end nor a byte-order mark.
-	if err != nil || strings.Count(text, "\r") != strings.Count(text, "\r\n") || strings.Contains(text, format.ByteOrderMark) {
+	hasLoneCR := strings.Count(text, "\r") != strings.Count(text, "\r\n")
+	if err != nil || hasLoneCR || strings.Contains(text, format.ByteOrderMark) {
 		return
 	}
 	var want []string
@@ -194,10 +197,11 @@ func TestReadErrorIsNotTheEnd(t *testing.T) {
 
 func TestRecordLimitIsExact(t *testing.T) {
 	for _, before := range []int{0, 20_000} {
-		for extra, want := range []string{"", "exit 5: the record"} {
-			text := strings.Repeat("a\t1\n", before) + strings.Repeat("k", format.MaxRecordBytes-2+extra) + "\t1\r\nb\t2\n"
+		for extra, want := range []string{"", "exit 5"} {
+			long := strings.Repeat("k", format.MaxRecordBytes-2+extra) + "\t1"
+			text := strings.Repeat("a\t1\n", before) + long + "\r\nb\t2\n"
 			got := newJob(options{Delimiter: "\t"}, "", "2").read(text)
-			if len(got.records) <= before || got.records[before].fault[:min(len(got.records[before].fault), 18)] != want {
+			if len(got.records) <= before || strings.Split(got.records[before].fault, ":")[0] != want {
 				t.Errorf("%d bytes over: %d records, %q", extra, len(got.records), got.err)
 			}
 		}

@@ -95,7 +95,8 @@ func (r *result) readPiece(scanner format.Scanner) {
 		}
 		for _, bad := range scan.Bad {
 			places = append(places, bad.Place)
-			byPlace[bad.Place] = record{fault: fmt.Sprintf("%s (skippable %t)", describeError(bad.Explain()), bad.Skippable)}
+			cause := describeError(bad.Explain())
+			byPlace[bad.Place] = record{fault: fmt.Sprintf("%s (skippable %t)", cause, bad.Skippable)}
 		}
 		for _, assumption := range scan.Assumed {
 			r.assumed[assumption.Flag] = true

@@ -7,76 +7,37 @@ import (
 	"keystat/internal/cell"
 )
 
-// evidentHeader finds a header that no flag promises.
-func (r *reading) evidentHeader() int {
-	if len(r.values) > 0 {
-		return r.headerAboveValues()
-	}
-	return r.headerAboveFigures()
-}
-
-// headerAboveValues finds a row with names where the job's values stand. A bad first record must not pass for one.
-func (r *reading) headerAboveValues() int {
-	widestTitle, aboveBadRecord := 0, noHeader
-	for i := range r.candidates() {
+// headerAboveFigures is for a job that reads no value in every record. Any column
+// may then show a header, by a name above figures, or a record, by a figure above more.
+func (r *reading) headerAboveFigures() int {
+	width, widestTitle := usualWidth(r.rows), 0
+	for i := range min(len(r.candidates()), mostTitles) {
 		candidate := &r.rows[i]
-		if r.kindOf(candidate, r.values) == cell.Number {
-			break
-		}
-		if candidate.filledCells() > widestTitle && r.namesValues(candidate) {
-			below := withoutRepeats(r.rows[i+1:], candidate.Strings())
-			switch {
-			case find(below, r.isLikeRecord) < 0 || r.keyRecurs(candidate, below):
-			case r.isLikeRecord(&below[0]):
+		below := withoutRepeats(r.rows[i+1:], candidate.Strings())
+		if candidate.filledCells() > widestTitle && reachesAcross(candidate, below, width) {
+			names, figures := r.aboveFigures(candidate, below)
+			if figures > 0 || names > 0 && r.keyRecurs(candidate, below) {
+				r.MayHaveHeader = i == 0 && names > 0 || i > 0 && r.startsLikeHeader()
+				return noHeader
+			}
+			if names > 0 && !r.isBetterHeader(below, candidate) {
 				return i
-			case !r.namesValues(&below[0]) || r.keyRecurs(&below[0], below[1:]):
-				aboveBadRecord = i // unless a better header follows
 			}
 		}
 		widestTitle = max(widestTitle, candidate.filledCells())
 	}
-	return aboveBadRecord
-}
-
-func (r *reading) namesValues(header *row) bool {
-	return r.kindOf(header, nil) != cell.Text && !slices.ContainsFunc(r.values, func(c column) bool {
-		text := header.Cells[c.index]
-		return !r.isName(text) || r.kindIn(c, text) != cell.Text
-	})
-}
-
-func (r *reading) keyRecurs(first *row, below []row) bool {
-	hasSameKey := func(record *row) bool {
-		return !slices.ContainsFunc(r.Keys, func(key int) bool { return !bytes.Equal(record.Cell(key), first.Cell(key)) })
-	}
-	return len(r.Keys) > 0 && find(below, hasSameKey) >= 0
-}
-
-// headerAboveFigures is for a job that reads no value in every record. Any column
-// may then show a header, by a name above figures, or a record, by a figure above more.
-func (r *reading) headerAboveFigures() int {
-	width := usualWidth(r.rows)
-	widestTitle := 0
-	for i := range min(len(r.candidates()), mostTitles) {
-		candidate := &r.rows[i]
-		below := withoutRepeats(r.rows[i+1:], candidate.Strings())
-		names, figures := r.aboveFigures(candidate, below)
-		wideEnough := candidate.Count >= width || len(below) > 0 && below[0].Count == width && candidate.Count >= below[0].Filled
-		switch {
-		case !wideEnough || candidate.filledCells() <= widestTitle:
-		case figures > 0 || names > 0 && r.keyRecurs(candidate, below):
-			r.MayHaveHeader = i == 0 && names > 0
-			return noHeader
-		case names > 0 && !r.isBetterHeader(below, candidate):
-			return i
-		}
-		if figures > 0 && wideEnough {
-			break
-		}
-		widestTitle = max(widestTitle, candidate.filledCells())
-	}
-	r.MayHaveHeader = r.couldBeHeader(&r.rows[0], withoutRepeats(r.rows[1:], r.rows[0].Strings()))
+	r.MayHaveHeader = r.startsLikeHeader()
 	return noHeader
+}
+
+// reachesAcross reports whether a row has the usual width, but for trailing empty cells of the rows below.
+func reachesAcross(first *row, below []row, width int) bool {
+	return first.Count >= width || len(below) > 0 && below[0].Count == width && first.Count >= below[0].Filled
+}
+
+func (r *reading) startsLikeHeader() bool {
+	first := &r.rows[0]
+	return r.couldBeHeader(first, withoutRepeats(r.rows[1:], first.Strings()))
 }
 
 // isBetterHeader reports whether the first of some rows has more names than the row above them.
@@ -90,8 +51,9 @@ func (r *reading) aboveFigures(first *row, below []row) (names, figures int) {
 	for index, text := range first.Cells {
 		cells := r.firstCells(below, index)
 		isGuarded := slices.ContainsFunc(r.numbers, func(c column) bool { return c.index == index })
+		holdsFigures := mostCells(cells, isFigure) || isGuarded && slices.ContainsFunc(cells, r.isNumber)
 		switch {
-		case !mostCells(cells, isFigure) && !(isGuarded && slices.ContainsFunc(cells, r.isNumber)):
+		case !holdsFigures:
 		case isFigure(text):
 			figures++
 		// Codes such as a3f and 3fa are alike, though only one starts with a letter.
@@ -102,10 +64,12 @@ func (r *reading) aboveFigures(first *row, below []row) (names, figures int) {
 	return names, figures
 }
 
+// enoughCells is how many cells show what a column holds.
+const enoughCells = 8
+
 // firstCells returns the first few cells of a column that are not missing.
 func (r *reading) firstCells(rows []row, index int) (cells [][]byte) {
-	const enough = 8
-	for i := 0; i < len(rows) && len(cells) < enough; i++ {
+	for i := 0; i < len(rows) && len(cells) < enoughCells; i++ {
 		if text := rows[i].Cell(index); len(text) > 0 && r.Numbers.KindOf(text) != cell.Missing {
 			cells = append(cells, text)
 		}
