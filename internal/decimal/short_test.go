@@ -15,7 +15,8 @@ func TestShortIsDouble(t *testing.T) {
 		num := coef.Draw(t, "coef")
 		den := New(rapid.Int64Range(1, 50).Draw(t, "den"), rapid.Int32Range(-2, 2).Draw(t, "den exp"))
 		for exp := int32(-25); exp <= 25; exp++ {
-			for _, r := range []Real{Quotient(New(num, exp), den), New(num, exp).Real(), New(num*num>>8&0xffff, exp).Real().Sqrt()} {
+			root := New(max(num, -num), exp).Real().Sqrt()
+			for _, r := range []Real{Quotient(New(num, exp), den), New(num, exp).Real(), root} {
 				for _, notation := range []Notation{Plain, Java} {
 					if got, ok := r.AppendShort(nil, notation); ok && !bytes.Equal(got, r.AppendDouble(nil, notation)) {
 						t.Fatalf("got %s, want %s", got, r.AppendDouble(nil, notation))

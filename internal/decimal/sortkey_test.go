@@ -11,10 +11,7 @@ import (
 )
 
 func TestSortKeysSortAsResultsDo(t *testing.T) {
-	number := rapid.OneOf(rapid.Map(rapid.Int64Range(-9, 9), Int), rapid.Map(proptest.Number(), func(text string) Decimal {
-		d, _ := Parse([]byte(text), '.')
-		return d
-	}))
+	number := rapid.OneOf(rapid.Map(rapid.Int64Range(-9, 9), Int), rapid.Map(proptest.Number(), parsed))
 	positive := number.Filter(func(d Decimal) bool { return d.Sign() > 0 })
 	proptest.Check(t, func(t *rapid.T) {
 		num, den, factor := number.Draw(t, "num"), positive.Draw(t, "den"), positive.Draw(t, "factor")

@@ -57,7 +57,8 @@ func batchOf(keys []string, fast bool) *Batch {
 
 func TestEqualHashesAreNotEqualKeys(t *testing.T) {
 	long := strings.Repeat("x", 30)
-	keys := []string{"a", "b", "12345678a", "12345678b", "1234567812345678a", "1234567812345678b", long + "a", long + "b"}
+	keys := []string{"a", "b", "12345678a", "12345678b", "1234567812345678a", "1234567812345678b",
+		long + "a", long + "b"}
 	batch := batchOf(keys, false)
 	clear(batch.hashes)
 	batch.keys[6].b, batch.keys[7].b = 0, 0
@@ -111,7 +112,8 @@ func TestOrderIsByteOrder(t *testing.T) {
 func TestOrderOverManyRanges(t *testing.T) {
 	var keys []string
 	for i := range 20_000 {
-		keys = append(keys, fmt.Sprint(i), fmt.Sprint("twenty-bytes-of-path", i), fmt.Sprint(strings.Repeat("shared", 9), i), fmt.Sprint("\xff", i))
+		keys = append(keys, fmt.Sprint(i), fmt.Sprint("twenty-bytes-of-path", i))
+		keys = append(keys, fmt.Sprint(strings.Repeat("shared", 9), i), fmt.Sprint("\xff", i))
 	}
 	for i := range 150_000 {
 		keys = append(keys, fmt.Sprint(strings.Repeat("shared", 9), "/", i))

@@ -128,7 +128,8 @@ func (l *List) pack(key []byte) packed {
 	}
 	var padded [inlineBytes]byte
 	copy(padded[:], key)
-	return packed{binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:]), binary.LittleEndian.Uint64(padded[16:])}
+	order := binary.LittleEndian
+	return packed{order.Uint64(padded[:]), order.Uint64(padded[8:]), order.Uint64(padded[16:])}
 }
 
 // adopt returns another list's key as a key of this one.

@@ -18,7 +18,8 @@ import (
 	"keystat/internal/summary"
 )
 
-var anyKey = proptest.Text(5, "a", "=", "+", "-", "@", " ", ",", `"`, `\`, "\t", "\n", "\x1b[2J", "\u009b", "\u202e", "\xff", "日本", "\x00")
+var anyKey = proptest.Text(5, "a", "=", "+", "-", "@", " ", ",", `"`, `\`, "\t", "\n",
+	"\x1b[2J", "\u009b", "\u202e", "\xff", "日本", "\x00")
 
 // countReport has one key column and one result.
 func countReport(format string) *Report {
@@ -93,7 +94,8 @@ func layOut(r *Report, rows ...string) string {
 func TestTableAlignsAndDrawsBeyondADoublesRange(t *testing.T) {
 	options := countReport("table").Options
 	options.Results = []Result{{Label: "1e999"}, {Label: "n"}}
-	got := layOut(New(options), "東京\t4e+500\t1\n", "\t-1e+500\t22\n", "a\t1.1e+500\t3\n", "b\tNaN\t0\n", "c\t1e-500\t0\n")
+	got := layOut(New(options), "東京\t4e+500\t1\n", "\t-1e+500\t22\n",
+		"a\t1.1e+500\t3\n", "b\tNaN\t0\n", "c\t1e-500\t0\n")
 	want := `key      1e999                         n
 東京    4e+500  ████████████████████   1
        -1e+500  ░░░░░                 22
@@ -128,7 +130,8 @@ func TestJSONLosesNoKeyBytes(t *testing.T) {
 			Key   string
 			Bytes []byte `json:"key_base64"`
 		}
-		if err := json.Unmarshal(row("jsonl", key), &object); err != nil || object.Key != key && string(object.Bytes) != key {
+		err := json.Unmarshal(row("jsonl", key), &object)
+		if err != nil || object.Key != key && string(object.Bytes) != key {
 			t.Fatalf("%s: %v", row("jsonl", key), err)
 		}
 	})
@@ -138,7 +141,8 @@ func TestCSVKeyStaysText(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		key := anyKey.Draw(t, "key")
 		cells, err := csv.NewReader(bytes.NewReader(row("csv", key))).Read()
-		if err != nil || len(cells) != 2 || strings.TrimPrefix(cells[0], "'") != key || strings.IndexAny(strings.TrimSpace(cells[0]), "=+-@") == 0 {
+		if err != nil || len(cells) != 2 || strings.TrimPrefix(cells[0], "'") != key ||
+			strings.IndexAny(strings.TrimSpace(cells[0]), "=+-@") == 0 {
 			t.Fatalf("%q: %v", cells, err)
 		}
 	})
@@ -147,7 +151,8 @@ func TestCSVKeyStaysText(t *testing.T) {
 func TestTableKeyCannotSteerATerminal(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		cell := strings.TrimSuffix(string(row("table", anyKey.Draw(t, "key"))), "\t1\n")
-		if strings.ContainsFunc(cell, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+		unsafe := func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }
+		if strings.ContainsFunc(cell, unsafe) {
 			t.Fatalf("%q", cell)
 		}
 	})

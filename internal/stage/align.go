@@ -21,9 +21,9 @@ func printTable(form *report.Report, held sequence[[]byte], to *stream) error {
 			return err
 		})
 	}
-	return emit(held, to, func(_ int, dst []byte, rows *[]byte) ([]byte, error) {
+	return emit(held, to, func(_ int, dst []byte, rows *[]byte) []byte {
 		dst, *rows = table.AppendRow(dst, *rows)
-		return dst, nil
+		return dst
 	})
 }
 

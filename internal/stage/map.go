@@ -36,8 +36,8 @@ func Map(feed Feed, out io.Writer, o MapOptions) (partials uint64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return shared.groups(), emit(groups, &stream{out: out}, func(_ int, dst []byte, g *report.Group) ([]byte, error) {
-		return partial.AppendSummaries(append(dst, g.Key...), g.Columns, g.ID), nil
+	return shared.groups(), emit(groups, &stream{out: out}, func(_ int, dst []byte, g *report.Group) []byte {
+		return partial.AppendSummaries(append(dst, g.Key...), g.Columns, g.ID)
 	})
 }
 

@@ -88,9 +88,9 @@ func neededSpecs(shape partial.Shape, form report.Options) []summary.Spec {
 
 func (r *reducer) groups() (sequence[report.Group], error) {
 	if r.outOfOrder {
-		return sortedGroups([]*table{r.table}, r.results.workers)
+		return r.results.groupsOf([]*table{r.table})
 	}
-	return groupsAsAdded(r.table, r.results.workers)
+	return groupsAsAdded([]*table{r.table}, r.results.workers)
 }
 
 // add takes the partial last read.
@@ -119,8 +119,8 @@ func (r *reducer) idOf(key []byte) (uint32, error) {
 	full := !r.table.makeRoom(1)
 	switch {
 	case r.outOfOrder && (full || r.released):
-		return 0, r.in.Locate(fault.Limit.Errorf(
-			"the partials are out of order and do not fit in --memory; sort them with LC_ALL=C sort, or raise --memory"))
+		return 0, r.in.Locate(fault.Limit.Errorf("the partials are out of order and do not fit in --memory; " +
+			"sort them with LC_ALL=C sort, or raise --memory"))
 	case r.outOfOrder:
 		r.lookup.Clear()
 		r.lookup.Append(key)

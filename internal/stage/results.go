@@ -10,7 +10,7 @@ import (
 	"keystat/internal/summary"
 )
 
-// results takes finished groups, in key order, to the rows of a report.
+// results takes finished groups to the rows of a report. They must come in key order, unless there is a ranking.
 type results struct {
 	report     *report.Report
 	workers    int
@@ -49,6 +49,14 @@ func newResults(form report.Options, file *scratch, out io.Writer, workers int) 
 	return r
 }
 
+// groupsOf returns the groups of tables whose keys were added in any order, as add wants them.
+func (r *results) groupsOf(tables []*table) (sequence[report.Group], error) {
+	if r.ranking != nil {
+		return groupsAsAdded(tables, r.workers)
+	}
+	return sortedGroups(tables, r.workers)
+}
+
 // add takes some groups. Their rows are printed at once if that is allowed and can be done, and else held.
 func (r *results) add(groups sequence[report.Group], mayPrint bool) error {
 	if r.ranking != nil {
@@ -81,13 +89,13 @@ func (r *results) keeps(worker int, g *report.Group) bool {
 	return true
 }
 
-func (r *results) spellRow(worker int, dst []byte, g *report.Group) ([]byte, error) {
+func (r *results) spellRow(worker int, dst []byte, g *report.Group) []byte {
 	if !r.keeps(worker, g) {
-		return dst, nil
+		return dst
 	}
 	w := &r.rows[worker]
 	w.written[approximations(g)]++
-	return w.printer.AppendRow(dst, g), nil
+	return w.printer.AppendRow(dst, g)
 }
 
 // rankRow offers a row to the ranking, after a byte that says what is approximate in it.
@@ -104,9 +112,9 @@ func (r *results) rankRow(worker int, g *report.Group) error {
 	return r.ranking.add(worker, w.rank, w.line)
 }
 
-func (r *results) spellRanked(worker int, dst []byte, row *pair) ([]byte, error) {
+func (r *results) spellRanked(worker int, dst []byte, row *pair) []byte {
 	r.rows[worker].written[row.data[0]]++
-	return append(dst, row.data[1:]...), nil
+	return append(dst, row.data[1:]...)
 }
 
 func approximations(g *report.Group) (all byte) {
@@ -182,15 +190,4 @@ func (r *results) counts() Counts {
 		counts.Lookalikes, counts.HasLookalikes = r.lookalikes.first()
 	}
 	return counts
-}
-
-func (c *Counts) add(causes summary.Approximations, keys uint64) {
-	c.Keys += keys
-	if causes == 0 || keys == 0 {
-		return
-	}
-	c.Approximate += keys
-	for ; causes != 0; causes &= causes - 1 {
-		c.ApproximateBy[causes&-causes] += keys
-	}
 }

@@ -74,13 +74,15 @@ func printedKeys(rows string) (keys []string) {
 }
 
 func TestSortGoesByExactValues(t *testing.T) {
-	column := rapid.SampledFrom([]string{"", "a", "a ", "ab", "\xff", "7", "7.0", "+7", "10", "-2", "-0.5", "1e30", "0"})
+	column := rapid.SampledFrom([]string{"", "a", "a ", "ab", "\xff",
+		"7", "7.0", "+7", "10", "-2", "-0.5", "1e30", "0"})
 	value := rapid.OneOf(anyValue, rapid.SampledFrom([]string{"1", "2", "1.00000000000000000000001", "-1", "0"}))
 	anyRecord := rapid.Custom(func(t *rapid.T) record {
 		return record{key: column.Draw(t, "first") + "\x1f" + column.Draw(t, "second"), value: value.Draw(t, "value")}
 	})
 	anySortKey := rapid.Custom(func(t *rapid.T) report.SortKey {
-		return report.SortKey{Column: rapid.IntRange(0, 4).Draw(t, "column"), Descending: rapid.Bool().Draw(t, "descending")}
+		descending := rapid.Bool().Draw(t, "descending")
+		return report.SortKey{Column: rapid.IntRange(0, 4).Draw(t, "column"), Descending: descending}
 	})
 	proptest.Check(t, func(t *rapid.T) {
 		j := newJob("mean", "count", "var")

@@ -52,14 +52,19 @@ func (r *run) put(index int, stored []byte) error {
 	return nil
 }
 
-func (r *run) end(int) {}
+func (r *run) end(index int, stored []byte) error {
+	if len(stored) == 0 {
+		return nil
+	}
+	return r.put(index, stored)
+}
 
 func storeGroups(groups sequence[report.Group], into *run) error {
-	return emit(groups, into, func(_ int, dst []byte, g *report.Group) ([]byte, error) { return appendGroup(dst, g), nil })
+	return emit(groups, into, func(_ int, dst []byte, g *report.Group) []byte { return appendGroup(dst, g) })
 }
 
 func storePairs(pairs sequence[pair], into *run) error {
-	return emit(pairs, into, func(_ int, dst []byte, p *pair) ([]byte, error) { return appendPair(dst, p), nil })
+	return emit(pairs, into, func(_ int, dst []byte, p *pair) []byte { return appendPair(dst, p) })
 }
 
 // runs is all that was spilled of one sort. Workers may add to it side by side.
@@ -115,7 +120,8 @@ func (rs *runs) mergeDownTo(few, workers, memory int) error {
 	for len(rs.all) > few {
 		slices.SortFunc(rs.all, func(a, b *run) int { return cmp.Compare(a.bytes, b.bytes) })
 		n := min(len(rs.all)-few+1, rs.fanIn(memory))
-		joined, err := rs.newRun(func(into *run) error { return rs.rewrite(mergeRuns(rs.all[:n], workers, memory), into) })
+		smallest := mergeRuns(rs.all[:n], workers, memory)
+		joined, err := rs.newRun(func(into *run) error { return rs.rewrite(smallest, into) })
 		if err != nil {
 			return err
 		}

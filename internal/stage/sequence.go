@@ -72,7 +72,7 @@ func (t *tableReader) prefetch(tables []*table, refs []keyset.Ref) {
 
 // sortedGroups checks and sorts the groups of tables that have no key in common.
 func sortedGroups(tables []*table, workers int) (sequence[report.Group], error) {
-	if err := inParallel(workers, len(tables), func(_, i int) error { return tables[i].check() }); err != nil {
+	if err := checkTables(tables, workers); err != nil {
 		return sequence[report.Group]{}, err
 	}
 	lists := make([]*keyset.List, len(tables))
@@ -96,18 +96,32 @@ func sortedGroups(tables []*table, workers int) (sequence[report.Group], error) 
 	return sequence[report.Group]{ranges: sorted.ranges, workers: sorted.workers, read: read}, nil
 }
 
-// groupsAsAdded checks the groups of a table whose keys were added in order.
-func groupsAsAdded(t *table, workers int) (sequence[report.Group], error) {
+// groupsAsAdded checks the groups of some tables, and leaves them in the order in which they were added.
+func groupsAsAdded(tables []*table, workers int) (sequence[report.Group], error) {
 	const keysPerRange = 2048
-	readers := make([]tableReader, workersFor(workers, t.keys.Longest()))
+	type stretch struct {
+		from       *table
+		first, end int
+	}
+	var ranges []stretch
+	for _, t := range tables {
+		workers = workersFor(workers, t.keys.Longest())
+		for first := 0; first < t.len(); first += keysPerRange {
+			ranges = append(ranges, stretch{t, first, min(first+keysPerRange, t.len())})
+		}
+	}
+	readers := make([]tableReader, workers)
 	read := func(worker, r int, visit func(*report.Group) error) error {
-		for id := r * keysPerRange; id < min((r+1)*keysPerRange, t.len()); id++ {
-			if err := visit(readers[worker].load(t, uint32(id))); err != nil {
+		for id := ranges[r].first; id < ranges[r].end; id++ {
+			if err := visit(readers[worker].load(ranges[r].from, uint32(id))); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	ranges := (t.len() + keysPerRange - 1) / keysPerRange
-	return sequence[report.Group]{ranges: ranges, workers: len(readers), read: read}, t.check()
+	return sequence[report.Group]{ranges: len(ranges), workers: workers, read: read}, checkTables(tables, workers)
+}
+
+func checkTables(tables []*table, workers int) error {
+	return inParallel(workers, len(tables), func(_, i int) error { return tables[i].check() })
 }

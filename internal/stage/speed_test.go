@@ -21,7 +21,8 @@ func BenchmarkRun(b *testing.B) {
 			j.Memory, j.Threads, j.form.Precision = c.memory, runtime.GOMAXPROCS(0), report.Shortest
 			input := make([]record, records)
 			for i := range input {
-				input[i] = record{key: fmt.Sprint("user", random.IntN(c.keys)), value: fmt.Sprint(random.IntN(1e4), ".5")}
+				input[i].key = fmt.Sprint("user", random.IntN(c.keys))
+				input[i].value = fmt.Sprint(random.IntN(1e4), ".5")
 			}
 			feed := j.feed(input)
 			for b.Loop() {

@@ -71,7 +71,8 @@ func TestRecordsBypassShardsThatDoNotPay(t *testing.T) {
 func TestRecordsSurviveStorage(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		j := newJob("wmean")
-		edge := rapid.SampledFrom([]string{"1e126", "1e127", "1e-126", "1e-128", "36028797018963967", "36028797018963968"})
+		edge := rapid.SampledFrom([]string{"1e126", "1e127", "1e-126", "1e-128",
+			"36028797018963967", "36028797018963968"})
 		records := rapid.SliceOfN(anyRecord, 1, 9).Draw(t, "records")
 		records = append(records, record{"", edge.Draw(t, "edge"), "-" + edge.Draw(t, "edge")})
 		want := j.batches(records)[0]
@@ -130,8 +131,8 @@ func TestRunsMergeInOrder(t *testing.T) {
 		held := len(all.all)
 		merged := must(all.merged(3, ample))
 		var got strings.Builder
-		err := emit(merged, &stream{out: &got}, func(_ int, dst []byte, p *pair) ([]byte, error) {
-			return append(append(dst, p.key...), '\n'), nil
+		err := emit(merged, &stream{out: &got}, func(_ int, dst []byte, p *pair) []byte {
+			return append(append(dst, p.key...), '\n')
 		})
 		slices.Sort(want)
 		if err != nil || got.String() != strings.Join(want, "\n")+"\n" {
@@ -146,7 +147,8 @@ func TestRunsMergeInOrder(t *testing.T) {
 func TestHugeKeys(t *testing.T) {
 	var records []record
 	for i := range 24 {
-		records = append(records, record{key: strings.Repeat("k", i%2*hugeKeyBytes) + fmt.Sprint(i%8), value: fmt.Sprint(i)})
+		key := strings.Repeat("k", i%2*hugeKeyBytes) + fmt.Sprint(i%8)
+		records = append(records, record{key: key, value: fmt.Sprint(i)})
 	}
 	j := newJob("sum")
 	j.batchSize = 2

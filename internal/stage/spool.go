@@ -45,7 +45,12 @@ func (s *spool) put(r int, text []byte) (err error) {
 	return nil
 }
 
-func (s *spool) end(int) {}
+func (s *spool) end(r int, text []byte) error {
+	if len(text) == 0 {
+		return nil
+	}
+	return s.put(r, text)
+}
 
 func (s *spool) takeRoom(size int) bool {
 	s.mu.Lock()

@@ -3,7 +3,8 @@
 // A table holds groups, which are keys with their summaries, within a budget of memory. Workers gather records
 // into shards, which are tables that divide the keys by hash. A full shard spills: under Map as partials, and
 // under Run into buckets in the scratch file. When the input ends, each bucket is merged and sorted into a run,
-// which is pairs of a key and some data in key order, and the runs are merged.
+// which is pairs of a key and some data in key order, and the runs are merged. Under --sort, a ranking then orders
+// the rows by their ranks, which are bytes that sort as the rows must, and spills runs of its own.
 //
 // Whatever is sorted is read as a sequence, which is cut into ranges of keys so that workers can take one each.
 // The text that they make of it goes to a destination, which puts it back in order.
@@ -35,4 +36,16 @@ type Counts struct {
 	// Lookalikes is two keys that differ only under fold, if HasLookalikes is set.
 	Lookalikes    [2]string
 	HasLookalikes bool
+}
+
+// add counts some keys that are approximate for the same causes, or for none.
+func (c *Counts) add(causes summary.Approximations, keys uint64) {
+	c.Keys += keys
+	if causes == 0 || keys == 0 {
+		return
+	}
+	c.Approximate += keys
+	for ; causes != 0; causes &= causes - 1 {
+		c.ApproximateBy[causes&-causes] += keys
+	}
 }
