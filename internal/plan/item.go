@@ -1,14 +1,11 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"keystat/internal/block"
-	"keystat/internal/cell"
 	"keystat/internal/expr"
 	"keystat/internal/fault"
 	"keystat/internal/format/state"
@@ -99,36 +96,4 @@ func expressionsOf(items []Item) (expressions []*expr.Expr) {
 
 func flagError(flag, text string, err error) error {
 	return fmt.Errorf("--%s %s: %w", flag, fault.Excerpt(text), err)
-}
-
-// Explain adds to an error about an unknown column its place in an expression, and the name that may be meant.
-func (p *Plan) Explain(err error) error {
-	unknown, isUnknown := errors.AsType[*cell.UnknownName](err)
-	if !isUnknown {
-		return err
-	}
-	items := slices.Concat(p.Filters, p.Keys)
-	for _, column := range p.Columns {
-		items = append(items, column.Item)
-	}
-	if p.Weight != nil {
-		items = append(items, *p.Weight)
-	}
-	for _, item := range items {
-		usesName := func(field block.Field) bool { return field.Name == unknown.Name }
-		if item.Expression != "" && slices.ContainsFunc(item.Expr.Fields(), usesName) {
-			return item.Expr.PointAt(unknown.Name, suggest(err, unknown.Name, unknown.Names))
-		}
-	}
-	if slices.ContainsFunc(p.Statistics, func(s Statistic) bool { return string(s.item.Name) == unknown.Name }) {
-		return suggest(err, unknown.Name, unknown.Names)
-	}
-	return err
-}
-
-func suggest(err error, mistyped string, names []string) error {
-	if nearest := cell.Nearest(mistyped, names); nearest != "" {
-		return fmt.Errorf("%w; did you mean %s?", err, fault.Excerpt(nearest))
-	}
-	return err
 }
