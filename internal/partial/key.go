@@ -49,7 +49,8 @@ func cutEscape(text []byte) (b byte, size int) {
 	if len(text) < 3 || text[0] != 'x' {
 		return 0, 0
 	}
-	if _, err := hex.Decode(decoded[:], text[1:3]); err != nil || decoded[0] >= ' ' || strings.IndexByte(namedBytes, decoded[0]) >= 0 {
+	_, err := hex.Decode(decoded[:], text[1:3])
+	if err != nil || decoded[0] >= ' ' || strings.IndexByte(namedBytes, decoded[0]) >= 0 {
 		return 0, 0
 	}
 	return decoded[0], 3

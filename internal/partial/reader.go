@@ -110,7 +110,8 @@ func (r *Reader) readKey() (columns int, err error) {
 		case stop == '\t' && (!escaped || normalizeEscapes(r.Key)):
 			return columns, nil
 		case stop == '\t':
-			return 0, fault.BadPartial.Errorf("the key %s has a backslash that starts no escape; is this raw input?", fault.Excerpt(r.Key))
+			return 0, fault.BadPartial.Errorf("the key %s has a backslash that starts no escape; is this raw input?",
+				fault.Excerpt(r.Key))
 		case stop == KeySeparator:
 			columns++
 		case stop == '\\':
@@ -120,9 +121,11 @@ func (r *Reader) readKey() (columns int, err error) {
 		case stop == '\n':
 			return 0, notAPartial(r.Key)
 		case stop == failureMark && len(r.Key) == 0:
-			return 0, fault.BadPartial.Errorf("a mapper or combiner before this stage failed, so its output is incomplete; see its message")
+			return 0, fault.BadPartial.Errorf(
+				"a mapper or combiner before this stage failed, so its output is incomplete; see its message")
 		default:
-			return 0, fault.BadPartial.Errorf("the key %s holds a raw control byte, so this is not a partial", fault.Excerpt(append(r.Key, stop)))
+			return 0, fault.BadPartial.Errorf("the key %s holds a raw control byte, so this is not a partial",
+				fault.Excerpt(append(r.Key, stop)))
 		}
 		r.Key = slab.AppendLong(r.Key, []byte{stop}, MaxKeyBytes)
 	}
@@ -130,6 +133,7 @@ func (r *Reader) readKey() (columns int, err error) {
 
 func notAPartial(text []byte) error {
 	return fault.BadPartial.Errorf("%s is not KEY<TAB>SUM/COUNT: this is raw input or a finished result. "+
-		"Raw input goes through mapper first; the reducer used as a combiner gives a mean of means, so use combiner there",
+		"Raw input goes through mapper first; "+
+		"the reducer used as a combiner gives a mean of means, so use combiner there",
 		fault.Excerpt(text))
 }

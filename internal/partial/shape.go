@@ -22,7 +22,8 @@ func (r *Reader) checkShape(keys int, columns []*summary.Column) error {
 		r.Shape, r.shapeSetAt = shape, fmt.Sprintf("%s:%d", r.name, r.line)
 	case !shape.Equal(r.Shape):
 		what, flags := shape.difference(r.Shape)
-		return fault.BadPartial.Errorf("partials differ in %s: this one has %v, but %s has %v; map all input with the same %s",
+		return fault.BadPartial.Errorf(
+			"partials differ in %s: this one has %v, but %s has %v; map all input with the same %s",
 			what, shape, r.shapeSetAt, r.Shape, flags)
 	}
 	return nil

@@ -92,7 +92,8 @@ func (t *tokens) Word() (word []byte, stop byte, err error) {
 		n := t.span(wordStops)
 		switch {
 		case n > maxNumberBytes:
-			return nil, 0, fault.Limit.Errorf("%s is longer than the limit of %d bytes for a number", fault.Excerpt(t.unread[:n]), maxNumberBytes)
+			return nil, 0, fault.Limit.Errorf("%s is longer than the limit of %d bytes for a number",
+				fault.Excerpt(t.unread[:n]), maxNumberBytes)
 		case n == len(t.unread) || t.unread[n] == '\r' && n+1 == len(t.unread):
 			if err := t.fillLine(); err != nil {
 				return nil, 0, err

@@ -29,7 +29,8 @@ func Number() *rapid.Generator[string] {
 	}
 	edges := rapid.SampledFrom([]string{
 		"9223372036854775807", "9223372036854775808", "999999999999999999", "9007199254740993", "4611686018427387904",
-		"85070591730234615865843651857942052863", "170141183460469231731687303715884105728", "0", "0.0", "1e400", "1e-400",
+		"85070591730234615865843651857942052863", "170141183460469231731687303715884105728",
+		"0", "0.0", "1e400", "1e-400",
 	})
 	return rapid.Custom(func(t *rapid.T) string {
 		sign := rapid.SampledFrom([]string{"", "", "", "-", "-", "+"}).Draw(t, "sign")
@@ -41,7 +42,8 @@ func Number() *rapid.Generator[string] {
 		case 6:
 			return sign + digits(9).Draw(t, "whole") + "." + digits(20).Draw(t, "fraction")
 		case 7:
-			return fmt.Sprintf("%s%se%d", sign, digits(19).Draw(t, "whole"), rapid.IntRange(-40, 40).Draw(t, "exponent"))
+			whole := digits(19).Draw(t, "whole")
+			return fmt.Sprintf("%s%se%d", sign, whole, rapid.IntRange(-40, 40).Draw(t, "exponent"))
 		case 8:
 			return sign + digits(45).Draw(t, "whole")
 		}
@@ -51,5 +53,6 @@ func Number() *rapid.Generator[string] {
 
 // Text draws up to this many of the pieces, joined.
 func Text(most int, pieces ...string) *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, most), func(drawn []string) string { return strings.Join(drawn, "") })
+	join := func(drawn []string) string { return strings.Join(drawn, "") }
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, most), join)
 }

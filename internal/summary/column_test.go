@@ -136,7 +136,8 @@ func TestBytesIsTheMemoryHeld(t *testing.T) {
 				claimed, with := column.Bytes(), liveBytes()
 				runtime.KeepAlive(column)
 				if held := with - liveBytes(); claimed < held*9/10-8192 || claimed > 2*held {
-					t.Errorf("%s of %d keys, prefix %q: %d bytes are claimed, and %d held", name, keys, prefix, claimed, held)
+					t.Errorf("%s of %d keys, prefix %q: %d bytes are claimed, and %d held",
+						name, keys, prefix, claimed, held)
 				}
 			}
 		}

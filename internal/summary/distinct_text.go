@@ -96,7 +96,8 @@ func (ds *distincts) readText(in Tokens) (stop byte, err error) {
 		high, low := strings.IndexByte(hexDigits, digits[0]), strings.IndexByte(hexDigits, digits[1])
 		b := byte(high<<4 | low)
 		if high < 0 || low < 0 || !needsEscape(b) {
-			return 0, fault.BadPartial.Errorf("%s is not an escape that distinct uses", fault.Excerpt("%"+string(digits)))
+			return 0, fault.BadPartial.Errorf("%s is not an escape that distinct uses",
+				fault.Excerpt("%"+string(digits)))
 		}
 		ds.token = slab.AppendLong(ds.token, []byte{b}, maxOneTextBytes)
 	}
@@ -107,7 +108,8 @@ func (ds *distincts) readSketch(in Tokens) (stop byte, err error) {
 		return 0, err
 	}
 	if !ds.sketchOf(0).parse(ds.token) {
-		return 0, fault.BadPartial.Errorf("%s in distinct is not a sketch of %d registers", fault.Excerpt(ds.token), registers)
+		return 0, fault.BadPartial.Errorf("%s in distinct is not a sketch of %d registers",
+			fault.Excerpt(ds.token), registers)
 	}
 	return stop, nil
 }

@@ -132,7 +132,8 @@ func oracle(name string, pairs []pair, gap decimal.Word) *big.Rat {
 	var times []*big.Rat
 	texts := map[string]bool{"": true}
 	for _, p := range pairs {
-		if texts[p.value] = true; name == "distinct" {
+		texts[p.value] = true
+		if name == "distinct" {
 			continue
 		}
 		value, present := new(big.Rat).SetString(p.value)

@@ -18,7 +18,8 @@ func pairs(reading batch.Reading) *rapid.Generator[[]pair] {
 	number := rapid.OneOf(proptest.Number(), proptest.Number(), proptest.Number(), rapid.Just(""))
 	value := number
 	if reading == batch.Texts {
-		value = proptest.Text(3, "a", "b", "~", "%", "%2C", ",", " ", "=", `\`, "\t", "\n", "\r", "\x00", "\x7f", "\xff", "é")
+		value = proptest.Text(3, "a", "b", "~", "%", "%2C", ",", " ", "=", `\`,
+			"\t", "\n", "\r", "\x00", "\x7f", "\xff", "é")
 	}
 	one := rapid.Custom(func(t *rapid.T) pair {
 		return pair{value.Draw(t, "value"), strings.TrimPrefix(number.Draw(t, "weight"), "-")}

@@ -21,7 +21,7 @@ const (
 	partCount
 )
 
-// setting is a flag that shapes a part's state, so that partials must carry it.
+// setting names the flag that shapes a part's state.
 type setting int
 
 const (

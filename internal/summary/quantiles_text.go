@@ -116,7 +116,8 @@ func (hs *histograms) contradiction(c *Column) error {
 		return nil
 	}
 	for _, b := range h.bins {
-		if left -= b.count; left < 0 {
+		left -= b.count
+		if left < 0 {
 			break
 		}
 	}

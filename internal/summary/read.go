@@ -45,16 +45,20 @@ func (p *Parser) Parse(head []byte) (stop byte, err error) {
 	}
 	c := p.Column
 	p.Changed = false
-	plain := reading == c.spec.Reading && c.spec.Parts == 0 && len(c.settings) == 0 && (stop == '\n' || stop == '\t')
-	if !plain || count == 0 {
-		p.stop = stop
-		err = p.parseRest(reading, sum, count)
-		return p.stop, err
+	// Most summaries end at their count, as the one before did, and then hold nothing to check.
+	wasBare := c.spec.Reading == reading && c.spec.Parts == 0 && len(c.settings) == 0
+	if wasBare && count > 0 && endsSummary(stop) {
+		c.setTotal(sum, count)
+		return stop, nil
 	}
-	c.setTotal(sum, count)
-	return stop, nil
+	p.stop = stop
+	err = p.parseRest(reading, sum, count)
+	return p.stop, err
 }
 
+func endsSummary(stop byte) bool { return stop == '\t' || stop == '\n' }
+
+// parseHead reads the word before the slash: a sum, or else the name of a reading.
 func parseHead(head []byte) (batch.Reading, decimal.Decimal, error) {
 	if len(head) > 0 && head[0] > '9' {
 		for reading, name := range readingNames {
@@ -83,8 +87,9 @@ func (p *Parser) parseRest(reading batch.Reading, sum decimal.Decimal, count int
 	if err != nil {
 		return err
 	}
-	if spec.Parts = c.spec.Parts; spec != c.spec {
-		spec.Parts = 0
+	before := c.spec
+	before.Parts = 0
+	if spec != before {
 		*c = *NewColumn(spec)
 		c.Resize(1)
 		p.Changed = true
@@ -93,7 +98,7 @@ func (p *Parser) parseRest(reading batch.Reading, sum decimal.Decimal, count int
 	if spec.Parts, err = p.parseParts(count); err != nil {
 		return err
 	}
-	if p.stop != '\t' && p.stop != '\n' {
+	if !endsSummary(p.stop) {
 		return fault.BadPartial.Errorf("unexpected %q in a summary", p.stop)
 	}
 	if spec.Parts != c.spec.Parts || spec.Parts == 0 {
@@ -111,7 +116,8 @@ func (p *Parser) parseRest(reading batch.Reading, sum decimal.Decimal, count int
 
 // nextName reads the name of a setting or part, if one follows.
 func (p *Parser) nextName() error {
-	if p.name = nil; p.stop != ' ' {
+	p.name = nil
+	if p.stop != ' ' {
 		return nil
 	}
 	word, stop, err := p.in.Word()
@@ -123,63 +129,8 @@ func (p *Parser) nextName() error {
 }
 
 func errUnknownPart(name []byte) error {
-	return fault.BadPartial.Errorf("unknown part %s; was this written by a later version of keystat?", fault.Excerpt(name))
-}
-
-func (p *Parser) parseSettings(reading batch.Reading) (Spec, error) {
-	spec := Spec{Reading: reading}
-	if err := p.nextName(); err != nil {
-		return spec, err
-	}
-	for _, name := range [...]string{itemName, exactName, gapName} {
-		given := string(p.name) == name
-		if name == gapName && given != (reading == batch.Times) {
-			return spec, fault.BadPartial.Errorf("a summary of times must have a gap, and no other may")
-		}
-		if !given {
-			continue
-		}
-		if err := p.parseSetting(&spec, name); err != nil {
-			return spec, err
-		}
-	}
-	return spec, nil
-}
-
-// parseSetting reads a setting's value, and the name after it.
-func (p *Parser) parseSetting(spec *Spec, name string) error {
-	value, stop, err := p.in.Word()
-	if err != nil {
-		return err
-	}
-	var valid bool
-	switch name {
-	case itemName:
-		spec.Item, valid = parseTag(value, p.Column.spec.Item)
-	case exactName:
-		spec.Exact, valid = true, string(value) == exactValue
-	case gapName:
-		spec.Gap, valid = parseGap(value)
-	}
-	if !valid {
-		return fault.BadPartial.Errorf("%s is not a value of the setting %q", fault.Excerpt(value), name)
-	}
-	p.stop = stop
-	return p.nextName()
-}
-
-// parseTag takes no time and no memory if the tag is that of the line before.
-func parseTag(word []byte, before string) (string, bool) {
-	if len(word) > 0 && string(word) == before {
-		return before, true
-	}
-	return string(word), isTag(word)
-}
-
-func parseGap(word []byte) (decimal.Word, bool) {
-	gap, isNumber := decimal.ParseCanonical(word)
-	reduced, fits := gap.Reduced()
-	return reduced, isNumber && fits && gap.Sign() >= 0
+	return fault.BadPartial.Errorf("unknown part %s; was this written by a later version of keystat?",
+		fault.Excerpt(name))
 }
 
 func (p *Parser) parseParts(count int64) (parts Parts, err error) {
@@ -224,7 +175,7 @@ func partNamed(name []byte, seen Parts) (Part, error) {
 // validate refuses a spec that no job has.
 func (s Spec) validate() error {
 	switch complete := s.complete(); {
-	case !complete && s.Reading == batch.Numbers && s.Parts>>(Quantiles+1) == 0:
+	case !complete && s.Reading == batch.Numbers && !s.Parts.Has(Distinct) && !s.Parts.Has(Visits):
 		return fault.BadPartial.Errorf("a part is missing: wsum and w go together, and q needs min and max")
 	case !complete, s.Exact && !s.Parts.use(exactSetting):
 		return fault.BadPartial.Errorf("no statistic has a summary of the form %v", s)

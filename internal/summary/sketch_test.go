@@ -43,7 +43,8 @@ func TestSketchNeverChanges(t *testing.T) {
 
 func TestEstimateStaysInRange(t *testing.T) {
 	var s sketch
-	if s[0] = 1; s.estimate() != ExactValues+1 {
+	s[0] = 1
+	if s.estimate() != ExactValues+1 {
 		t.Errorf("the emptiest sketch gives %d", s.estimate())
 	}
 	for i := range s {
@@ -73,7 +74,8 @@ func TestSketchError(t *testing.T) {
 		}
 		done = n
 		bias, standard := sum/float64(len(sketches)), math.Sqrt(squares/float64(len(sketches)))
-		t.Logf("%d texts, %d sets: bias %+.2f%%, standard error %.2f%%, worst %.2f%%", n, len(sketches), bias, standard, worst)
+		t.Logf("%d texts, %d sets: bias %+.2f%%, standard error %.2f%%, worst %.2f%%",
+			n, len(sketches), bias, standard, worst)
 		if standard >= 1 || math.Abs(bias) > 0.4 {
 			t.Errorf("the error at %d texts is too large", n)
 		}

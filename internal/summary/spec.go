@@ -4,8 +4,10 @@
 //
 // A summary is the state of one value column for one key: a count, a sum if
 // the values are numbers, and some parts. A part is what further statistics
-// need, such as the least value; each is a file here and a row in partTable.
-// A Column holds the summaries of many keys, and its Spec says what they carry.
+// need, such as the least value; each is a row in partTable and a file here,
+// with a NAME_text.go beside it if its spelling is long. A setting is a flag that
+// partials carry. A Column holds the summaries of many keys, and its Spec says
+// which settings and parts they have.
 package summary
 
 import (

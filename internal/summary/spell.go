@@ -9,15 +9,6 @@ import (
 // readingNames stand in place of the sum in the summaries that have none.
 var readingNames = [...]string{batch.Texts: "texts", batch.Times: "times", batch.Rows: "rows"}
 
-// The names of the settings, in the order in which they stand between a summary's count and its parts.
-const (
-	itemName  = "of"
-	exactName = "exact"
-	gapName   = "gap"
-
-	exactValue = "yes"
-)
-
 // Append adds a summary's text, as docs/partials.md defines it.
 func (c *Column) Append(dst []byte, id uint32) []byte {
 	if c.hasSums() {
@@ -31,19 +22,6 @@ func (c *Column) Append(dst []byte, id uint32) []byte {
 	}
 	for _, part := range c.parts {
 		dst = c.states[part].appendText(appendName(dst, part.String()), id)
-	}
-	return dst
-}
-
-func (s Spec) appendSettings(dst []byte) []byte {
-	if s.Item != "" {
-		dst = append(appendName(dst, itemName), s.Item...)
-	}
-	if s.Exact {
-		dst = append(appendName(dst, exactName), exactValue...)
-	}
-	if s.Reading == batch.Times {
-		dst = s.Gap.Decimal().Append(appendName(dst, gapName))
 	}
 	return dst
 }

@@ -20,21 +20,21 @@ type timeline struct {
 	page   page
 }
 
-// add joins a span with the open one, or else packs the earlier of the two.
-func (t *timeline) add(s span, gap int64, store *pageStore) {
+// add joins a span with the open one, or else packs the earlier of the two. It returns the length that it packed.
+func (t *timeline) add(s span, gap int64, store *pageStore) (packed int64) {
 	switch {
 	case t.size == 0:
-		t.open = s
+		t.open, t.size = s, 1
+		return 0
 	case s.first-t.open.last > gap:
-		t.pack(t.open, gap, store)
-		t.open = s
-	case t.open.first-s.last > gap:
-		t.pack(s, gap, store)
-	default:
+		s, t.open = t.open, s
+	case t.open.first-s.last <= gap:
 		t.open = span{min(t.open.first, s.first), max(t.open.last, s.last)}
-		return
+		return 0
 	}
+	t.pack(s, gap, store)
 	t.size++
+	return s.last - s.first
 }
 
 func (t *timeline) pack(s span, gap int64, store *pageStore) {
@@ -71,15 +71,6 @@ func (t *timeline) isTidy(gap int64) bool {
 func (t *timeline) needsTidying() bool {
 	const few = 64
 	return t.page.tangled && t.size >= 2*t.tidied+few
-}
-
-// replace makes the timeline hold these spans, which are in order and apart.
-func (t *timeline) replace(spans []span, gap int64, store *pageStore) {
-	store.release(t.page.older)
-	*t = timeline{tidied: uint32(len(spans))}
-	for _, s := range spans {
-		t.add(s, gap, store)
-	}
 }
 
 // unpack returns the spans, oldest first, in the given memory if they fit.

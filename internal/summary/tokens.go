@@ -51,7 +51,8 @@ func readCount(in Tokens) (count int64, stop byte, err error) {
 			return 0, 0, errNotACount(word)
 		}
 		if count >= math.MaxInt64/10 && count > (math.MaxInt64-digit)/10 {
-			return 0, 0, fault.Limit.Errorf("the count %s is above the limit of %d", fault.Excerpt(word), int64(math.MaxInt64))
+			return 0, 0, fault.Limit.Errorf("the count %s is above the limit of %d",
+				fault.Excerpt(word), int64(math.MaxInt64))
 		}
 		count = count*10 + digit
 	}

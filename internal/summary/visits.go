@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"iter"
 	"slices"
 
 	"keystat/internal/batch"
@@ -20,17 +19,12 @@ type visits struct {
 	gapNanos int64
 
 	timelines []timeline
+	packed    []int64 // the total length of each timeline's packed spans, so that dwell need not unpack them
 	pages     pageStore
 	scratch   []span
 
 	unusual      map[uint32]*unusualIntervals
 	unusualBytes int
-}
-
-type unusualIntervals struct {
-	intervals []interval
-	tidied    int // their number when they were last sorted and joined
-	heapBytes int // of their numbers
 }
 
 // stackSpans is how many spans a call that may run in parallel can unpack without allocating.
@@ -40,10 +34,14 @@ func newVisits(spec Spec) state {
 	return &visits{gap: spec.Gap.Decimal(), gapNanos: gapNanos(spec.Gap.Decimal())}
 }
 
-func (v *visits) Resize(n int) { v.timelines = slab.Resize(v.timelines, n) }
+func (v *visits) Resize(n int) {
+	v.timelines = slab.Resize(v.timelines, n)
+	v.packed = slab.Resize(v.packed, n)
+}
 
 func (v *visits) Clear(n int) {
 	clear(v.timelines[:n])
+	clear(v.packed[:n])
 	v.pages.clear()
 	v.unusual, v.unusualBytes = nil, 0
 	if cap(v.scratch) > stackSpans {
@@ -52,20 +50,23 @@ func (v *visits) Clear(n int) {
 }
 
 func (v *visits) Bytes() int {
-	return slab.Bytes(v.timelines) + v.pages.bytes() + slab.Bytes(v.scratch) + v.unusualBytes
+	return slab.Bytes(v.timelines) + slab.Bytes(v.packed) + v.pages.bytes() + slab.Bytes(v.scratch) + v.unusualBytes
 }
 
-// Prefetch readies the newest pages too, since a statistic reads them all.
+// Prefetch also readies the pages of untidy timelines, which a statistic must unpack.
 func (v *visits) Prefetch(ids []uint32) {
 	slab.Prefetch(v.timelines, ids)
+	slab.Prefetch(v.packed, ids)
 	if v.pages.bytes() <= slab.CacheBytes {
 		return
 	}
 	var buffer [prefetchRows]uint32
 	for some := range slices.Chunk(ids, prefetchRows) {
-		numbers := buffer[:len(some)]
-		for i, id := range some {
-			numbers[i] = v.timelines[id].page.older
+		numbers := buffer[:0]
+		for _, id := range some {
+			if t := &v.timelines[id]; !t.isTidy(v.gapNanos) {
+				numbers = append(numbers, t.page.older)
+			}
 		}
 		v.pages.prefetch(numbers)
 	}
@@ -90,50 +91,30 @@ func (v *visits) add(ids []uint32, values *batch.Column, _ *decimal.Values) erro
 
 func (v *visits) addSpan(id uint32, s span) {
 	t := &v.timelines[id]
-	t.add(s, v.gapNanos, &v.pages)
+	if length := t.add(s, v.gapNanos, &v.pages); length != 0 {
+		v.packed[id] += length
+	}
 	if t.needsTidying() {
-		v.scratch = v.joined(id, v.scratch)
-		t.replace(v.scratch, v.gapNanos, &v.pages)
+		v.tidy(id)
 	}
 }
 
-func (v *visits) addInterval(id uint32, in interval) {
-	if s, ok := in.span(); ok {
+// tidy replaces the spans of a timeline by the visits that they make.
+func (v *visits) tidy(id uint32) {
+	t := &v.timelines[id]
+	v.scratch = v.joined(id, v.scratch)
+	v.pages.release(t.page.older)
+	*t, v.packed[id] = timeline{tidied: uint32(len(v.scratch))}, 0
+	for _, s := range v.scratch {
 		v.addSpan(id, s)
-		return
-	}
-	const entryBytes, few = 96, 8
-	u := v.unusual[id]
-	if u == nil {
-		if v.unusual == nil {
-			v.unusual = map[uint32]*unusualIntervals{}
-		}
-		u = &unusualIntervals{}
-		v.unusual[id] = u
-		v.unusualBytes += entryBytes
-	}
-	v.unusualBytes -= slab.Bytes(u.intervals) + u.heapBytes
-	u.intervals = append(u.intervals, in)
-	u.heapBytes += in.first.HeapBytes() + in.last.HeapBytes()
-	if len(u.intervals) >= 2*u.tidied+few {
-		u.tidy(v.gap)
-	}
-	v.unusualBytes += slab.Bytes(u.intervals) + u.heapBytes
-}
-
-func (u *unusualIntervals) tidy(gap decimal.Decimal) {
-	joined := joinIntervals(u.intervals, gap)
-	clear(u.intervals[len(joined):])
-	*u = unusualIntervals{intervals: joined, tidied: len(joined)}
-	for _, in := range joined {
-		u.heapBytes += in.first.HeapBytes() + in.last.HeapBytes()
 	}
 }
 
 func (v *visits) merge(id uint32, from state, fromID uint32) error {
 	other := from.(*visits)
 	if other.gap != v.gap {
-		return fault.BadPartial.Errorf("visits with a --gap of %v seconds cannot merge into those with %v", other.gap, v.gap)
+		return fault.BadPartial.Errorf("visits with a --gap of %v seconds cannot merge into those with %v",
+			other.gap, v.gap)
 	}
 	if t := &other.timelines[fromID]; t.size == 1 {
 		v.addSpan(id, t.open)
@@ -149,56 +130,6 @@ func (v *visits) merge(id uint32, from state, fromID uint32) error {
 		}
 	}
 	return nil
-}
-
-// joined returns the visits that a key's timeline makes, in the given memory if they fit.
-func (v *visits) joined(id uint32, buffer []span) []span {
-	t := &v.timelines[id]
-	spans := t.unpack(buffer, &v.pages)
-	if t.isTidy(v.gapNanos) {
-		return spans
-	}
-	return joinSpans(spans, v.gapNanos)
-}
-
-// all yields a key's visits in order.
-func (v *visits) all(id uint32) iter.Seq[interval] {
-	return func(yield func(interval) bool) {
-		var buffer [stackSpans]span
-		spans := v.joined(id, buffer[:0])
-		u := v.unusual[id]
-		if u == nil {
-			for _, s := range spans {
-				if !yield(s.interval()) {
-					return
-				}
-			}
-			return
-		}
-		intervals := slices.Clone(u.intervals)
-		for _, s := range spans {
-			intervals = append(intervals, s.interval())
-		}
-		slices.Values(joinIntervals(intervals, v.gap))(yield)
-	}
-}
-
-// measure returns the number of a key's visits, and their total length in seconds.
-func (v *visits) measure(id uint32) (n int64, total decimal.Decimal) {
-	if v.unusual[id] != nil {
-		for visit := range v.all(id) {
-			n++
-			total = total.Add(visit.last.Sub(visit.first))
-		}
-		return n, total
-	}
-	var buffer [stackSpans]span
-	var nanos int64
-	for _, s := range v.joined(id, buffer[:0]) {
-		n++
-		nanos += s.last - s.first
-	}
-	return n, secondsOf(nanos)
 }
 
 func (v *visits) check(id uint32) error {
@@ -219,17 +150,3 @@ func (v *visits) check(id uint32) error {
 }
 
 func (v *visits) approximate(uint32) Approximations { return 0 }
-
-func visitCount(c *Column, id uint32) decimal.Real {
-	v := c.states[Visits].(*visits)
-	if t := &v.timelines[id]; t.isTidy(v.gapNanos) && v.unusual[id] == nil {
-		return decimal.Int(int64(t.size)).Real()
-	}
-	n, _ := v.measure(id)
-	return decimal.Int(n).Real()
-}
-
-func dwell(c *Column, id uint32) decimal.Real {
-	n, total := c.states[Visits].(*visits).measure(id)
-	return decimal.Quotient(total, decimal.Int(n))
-}

@@ -25,7 +25,8 @@ func TestVisitsAreSpelled(t *testing.T) {
 		{"a late bridge", "0.5", []string{"-0.5", "0.5", "0.0"}, "times/3 gap=0.5 visits=-0.5:1"},
 		{"a fine bridge", "0.6", []string{"0", "1", "0.5000000000001"}, "times/3 gap=0.6 visits=0:1"},
 		{"no gap", "0", []string{"5", "5.0", "6"}, "times/3 gap=0 visits=5:0,6:0"},
-		{"far times", "1", []string{"253402300799", "-62135596800"}, "times/2 gap=1 visits=-62135596800:0,253402300799:0"},
+		{"far times", "1", []string{"253402300799", "-62135596800"},
+			"times/2 gap=1 visits=-62135596800:0,253402300799:0"},
 		{"the ends of spans", "1", []string{"4611686018.427387903", "-4611686018.427387903", "4611686018.427387904"},
 			"times/3 gap=1 visits=-4611686018.427387903:0,4611686018.427387903:0.000000001"},
 	} {

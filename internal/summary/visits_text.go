@@ -63,7 +63,8 @@ func (v *visits) read(in Tokens, count int64) (stop byte, err error) {
 		}
 		switch {
 		case n > 0 && visit.first.Sub(before.last).Cmp(v.gap) <= 0:
-			return 0, fault.BadPartial.Errorf("the visit at %.60v does not start more than the gap after the one before", visit.first)
+			return 0, fault.BadPartial.Errorf("the visit at %.60v does not start more than the gap after the one before",
+				visit.first)
 		case int64(n) == count:
 			return 0, contradicts(errVisitEvents)
 		}
