@@ -18,14 +18,14 @@ const (
 func (d Decimal) AppendBinary(dst []byte) []byte {
 	head := int64(d.word.Exp) << kindBits
 	if d.big == nil {
-		return binary.AppendVarint(binary.AppendVarint(dst, head|kindWord), d.word.Coef)
+		return binary.AppendVarint(binary.AppendVarint(dst, head+kindWord), d.word.Coef)
 	}
 	kind := int64(kindBig)
 	if d.big.Sign() < 0 {
 		kind = kindNegativeBig
 	}
 	digits := d.big.Bytes()
-	dst = binary.AppendVarint(dst, head|kind)
+	dst = binary.AppendVarint(dst, head+kind)
 	dst = binary.AppendVarint(dst, int64(len(digits)))
 	return append(dst, digits...)
 }

@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -74,6 +75,20 @@ func TestNumbersSurviveTheBinaryForm(t *testing.T) {
 		}
 		if _, _, ok := CutBinary(data[:len(data)-1]); ok {
 			t.Fatal("a number that is cut off is read")
+		}
+	})
+}
+
+func TestCutShortAgreesWithParseCanonical(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		for _, text := range rapid.SliceOf(proptest.Text(5, "-", ".", "0", "0", "1", "25", "999999999")).Draw(t, "texts") {
+			want, canonical := ParseCanonical([]byte(text))
+			digits := len(text) - strings.Count(text, ".") - strings.Count(text, "-")
+			got, length := CutShort([]byte(text + "/1"))
+			taken := length > 0 && length == len(text)
+			if taken != (canonical && digits <= maxShift) || taken && got.Decimal() != want {
+				t.Fatalf("%q gives %v of length %d, want %v", text, got, length, want)
+			}
 		}
 	})
 }

@@ -65,7 +65,10 @@ func mergeEach(t *testing.T, in []byte) {
 		for _, column := range r.Columns {
 			twice := summary.NewColumn(column.Spec())
 			twice.Resize(1)
-			if twice.Merge(0, column, 0) != nil || twice.Merge(0, column, 0) != nil {
+			if err := twice.Merge(0, column, 0); err != nil {
+				t.Fatal(err)
+			}
+			if twice.Merge(0, column, 0) != nil {
 				continue // the count is past its limit
 			}
 			for _, statistic := range summary.Statistics {
@@ -88,6 +91,7 @@ func FuzzReader(f *testing.F) {
 		"\t0/0 min= max= sq=0 wsum=0 w=0 q=\n", "a\t6/3 min=1 max=3 sq=14 wsum=2 w=1 q=1:1,2:1,3:1\n",
 		"a\t3/2 min=1 max=2 q=~100e-2:1,200e-2:1\n", "a\t3/2 of=x exact=yes min=1 max=2 q=1:1,2:1\trows/4\n",
 		"a\t1/9223372036854775807\n", "a\t99999999999999999999/1\nb\t1/1 min=1\n",
+		"a\t1/1\nb\t-0.5/20\nc\t0/0\nd\t1/1.5\n", "a\t1/1\nb\t2/1\r\nc\x1fd\t1/1\n", "a\t1/1\nb\\n\t1/1\nc\t1/-1\n",
 		"a\t01/1\n", "a\t1/01\n", "a\t-0/1\n", "a\t1/1\rb\t1/1\n",
 		"a\ttexts/3 of=#0123456789abcdef distinct=%0A,\\x1B,k%2C\r\nb\ttexts/0 of=#0123456789abcdef distinct=\n",
 		"a\ttexts/2000 distinct=~A16380yB1\n", "a\ttexts/1 exact=yes distinct=x\n",

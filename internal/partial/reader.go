@@ -24,6 +24,7 @@ type Reader struct {
 	name       string
 	line       int64
 	shapeSetAt string
+	bare       bool // the shape has one column, with only a sum and a count
 }
 
 // Start turns to the next input.
@@ -49,8 +50,12 @@ func (r *Reader) Next() (bool, error) {
 			}
 		}
 		r.line++
+		if r.bare && r.readBareLine() {
+			return true, nil
+		}
 		found, err := r.readLine()
 		if err != nil {
+			r.bare = false // the column may have changed its spec
 			return false, r.Locate(err)
 		}
 		if found {

@@ -164,3 +164,15 @@ func BenchmarkReader(b *testing.B) {
 		})
 	}
 }
+
+// FuzzReader holds this shortcut to the general path, which is all that input read byte by byte can take.
+func TestBareLinesTakeTheShortcut(t *testing.T) {
+	var r Reader
+	r.Start("in", strings.NewReader("a\x1fb\t1/1\nc\x1fd\t-12.5/30\n"))
+	if found, err := r.Next(); !found || !r.bare || !r.readBareLine() {
+		t.Fatalf("the second line does not take it: %v", err)
+	}
+	if got := string(AppendSummaries(r.Key, r.Columns, 0)); got != "c\x1fd\t-12.5/30\n" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -20,6 +20,7 @@ func (r *Reader) checkShape(keys int, columns []*summary.Column) error {
 		return fault.BadPartial.Errorf("the partial's value columns differ in their parts")
 	case r.shapeSetAt == "":
 		r.Shape, r.shapeSetAt = shape, fmt.Sprintf("%s:%d", r.name, r.line)
+		r.bare = slices.Equal(shape.Columns, []summary.Spec{{}})
 	case !shape.Equal(r.Shape):
 		what, flags := shape.difference(r.Shape)
 		return fault.BadPartial.Errorf(

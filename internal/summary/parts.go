@@ -81,6 +81,8 @@ func (p Part) String() string { return partTable[p].name }
 // Parts is a set of parts.
 type Parts uint
 
+const allParts Parts = 1<<partCount - 1
+
 func partsOf(list ...Part) (set Parts) {
 	for _, part := range list {
 		set = set.With(part)

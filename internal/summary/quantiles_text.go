@@ -81,7 +81,7 @@ func (hs *histograms) read(in Tokens, count int64) (stop byte, err error) {
 
 // readBin reads the count of a value, which came with the given stop, and adds their bin.
 func (hs *histograms) readBin(in Tokens, word []byte, stop byte) (byte, error) {
-	h, parse := &hs.all[0], decimal.ParseCanonical
+	h, parse := &hs.all[0], parseCanonical
 	if h.cut {
 		parse = parseBucket
 	}

@@ -2,6 +2,8 @@ package summary
 
 import (
 	"errors"
+	"math/bits"
+	"slices"
 
 	"keystat/internal/batch"
 	"keystat/internal/decimal"
@@ -55,6 +57,9 @@ func (p *Parser) Parse(head []byte) (stop byte, err error) {
 	err = p.parseRest(reading, sum, count)
 	return p.stop, err
 }
+
+// SetBare stands in for Parse, for a sum of some values that follows a summary with no settings or parts.
+func (p *Parser) SetBare(sum decimal.Decimal, count int64) { p.Column.setTotal(sum, count) }
 
 func endsSummary(stop byte) bool { return stop == '\t' || stop == '\n' }
 
@@ -157,16 +162,15 @@ func (p *Parser) parseParts(count int64) (parts Parts, err error) {
 
 // partNamed finds a part, which must come after all those seen.
 func partNamed(name []byte, seen Parts) (Part, error) {
-	for part := range partCount {
-		if string(name) != part.String() {
-			continue
+	for part := Part(bits.Len(uint(seen))); part < partCount; part++ {
+		if string(name) == part.String() {
+			return part, nil
 		}
-		if seen>>part != 0 {
-			return 0, fault.BadPartial.Errorf("the part %s is repeated or out of order", part)
-		}
-		return part, nil
 	}
-	if text := string(name); text == itemName || text == exactName || text == gapName {
+	switch text := string(name); {
+	case slices.Contains(allParts.Names(), text):
+		return 0, fault.BadPartial.Errorf("the part %s is repeated or out of order", text)
+	case text == itemName || text == exactName || text == gapName:
 		return 0, fault.BadPartial.Errorf("the setting %s is repeated or out of order", text)
 	}
 	return 0, errUnknownPart(name)

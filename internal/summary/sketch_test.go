@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
@@ -15,9 +16,14 @@ var fullSurvey = flag.Bool("survey", false, "measure the sketch's error up to 10
 
 // fill adds the texts PREFIXi, for i from one number up to another.
 func (s *sketch) fill(prefix string, from, to int) {
-	text := append(make([]byte, 0, 64), prefix...)
-	for i := from; i < to; i++ {
-		s.add(strconv.AppendInt(text, int64(i), 10))
+	text := strconv.AppendInt(append(make([]byte, 0, 128), prefix...), int64(from), 10)
+	for i := from + 1; i <= to; i++ {
+		s.add(text)
+		if i%10 == 0 {
+			text = strconv.AppendInt(text[:len(prefix)], int64(i), 10)
+		} else {
+			text[len(text)-1]++
+		}
 	}
 }
 
@@ -63,12 +69,13 @@ func TestSketchError(t *testing.T) {
 	}
 	sketches, done := make([]sketch, sets), 0
 	for _, n := range sizes {
-		if n > 10_000_000 {
-			sketches = sketches[:30]
+		var filling sync.WaitGroup
+		for i := range sketches {
+			filling.Go(func() { sketches[i].fill(fmt.Sprintf("set%d-", i), done, n) })
 		}
+		filling.Wait()
 		var sum, squares, worst float64
 		for i := range sketches {
-			sketches[i].fill(fmt.Sprintf("set%d-", i), done, n)
 			percent := 100 * (float64(sketches[i].estimate())/float64(n) - 1)
 			sum, squares, worst = sum+percent, squares+percent*percent, max(worst, math.Abs(percent))
 		}

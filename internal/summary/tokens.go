@@ -19,8 +19,16 @@ type Tokens interface {
 	Bytes(n int) ([]byte, error)
 }
 
+// parseCanonical is decimal.ParseCanonical, with its shortcut.
+func parseCanonical(word []byte) (decimal.Decimal, bool) {
+	if number, length := decimal.CutShort(word); length > 0 && length == len(word) {
+		return number.Decimal(), true
+	}
+	return decimal.ParseCanonical(word)
+}
+
 func parseNumber(word []byte) (decimal.Decimal, error) {
-	number, ok := decimal.ParseCanonical(word)
+	number, ok := parseCanonical(word)
 	if !ok {
 		return number, fault.BadPartial.Errorf(
 			"%s is not a canonical number (digits, with no exponent, plus or needless zero)", fault.Excerpt(word))

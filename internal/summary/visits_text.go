@@ -63,8 +63,8 @@ func (v *visits) read(in Tokens, count int64) (stop byte, err error) {
 		}
 		switch {
 		case n > 0 && visit.first.Sub(before.last).Cmp(v.gap) <= 0:
-			return 0, fault.BadPartial.Errorf("the visit at %.60v does not start more than the gap after the one before",
-				visit.first)
+			return 0, fault.BadPartial.Errorf(
+				"the visit at %.60v does not start more than the gap after the one before", visit.first)
 		case int64(n) == count:
 			return 0, contradicts(errVisitEvents)
 		}
@@ -79,7 +79,7 @@ func (v *visits) read(in Tokens, count int64) (stop byte, err error) {
 
 // readVisit reads the length of a visit, whose start came with the given stop.
 func readVisit(in Tokens, word []byte, stop byte) (interval, byte, error) {
-	first, ok := decimal.ParseCanonical(word)
+	first, ok := parseCanonical(word)
 	if !ok || stop != ':' {
 		return interval{}, 0, fault.BadPartial.Errorf("%s in visits is not START:LENGTH", fault.Excerpt(word))
 	}
