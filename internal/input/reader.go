@@ -164,6 +164,13 @@ func (f *openFile) columns(hints []string) ([]format.Sample, error) {
 }
 
 func (f *openFile) names(hints []string) (names []string, err error) {
+	if namer, ok := f.format.(format.Namer); ok {
+		names, err = namer.Names(f.File)
+		for _, partition := range f.Partitions {
+			names = append(names, partition.Name)
+		}
+		return names, err
+	}
 	samples, err := f.columns(hints)
 	for _, sample := range samples {
 		if sample.Name != "" {
