@@ -25,7 +25,6 @@ func (r *reader) choose(request format.Request) error {
 		r.layout.Empty = true
 		return nil
 	}
-	var defaults []string
 	for _, field := range request.Fields {
 		place, err := r.find(field)
 		if err != nil {
@@ -40,21 +39,32 @@ func (r *reader) choose(request format.Request) error {
 		r.chosen = append(r.chosen, chosen)
 		r.layout.Places = append(r.layout.Places, place)
 		r.layout.Labels = append(r.layout.Labels, label)
-		if field.Default {
-			defaults = append(defaults, label+" as the "+roleOf(field))
-		}
 	}
-	if len(defaults) > 0 && len(r.leaves) > 2 {
-		r.layout.Notices = []string{"using " + strings.Join(defaults, " and ") + "; -k and -v choose others"}
+	if len(r.leaves) > 2 {
+		r.layout.Notices = defaultsNotices(request, r.layout.Labels)
 	}
 	return nil
 }
 
-func roleOf(field block.Field) string {
-	if field.Uses.Has(block.AsKey) {
-		return "key"
+// defaultsNotices names the columns that no flag chose, if there are any.
+func defaultsNotices(request format.Request, labels []string) []string {
+	var taken []string
+	advice := ""
+	for i, field := range request.Fields {
+		switch {
+		case field.Default && field.Number == 1:
+			taken = append(taken, labels[i]+" is the key")
+		case field.Default:
+			taken = append(taken, labels[i]+" is the value")
+			if request.CountAsked {
+				advice = "; count counts its values, and -s rows counts records"
+			}
+		}
 	}
-	return "value"
+	if len(taken) == 0 {
+		return nil
+	}
+	return []string{"by default, " + strings.Join(taken, " and ") + advice}
 }
 
 // names lists the leaves that can be read.

@@ -77,13 +77,17 @@ func TestFileOfNoBytesIsEmpty(t *testing.T) {
 
 func TestLayout(t *testing.T) {
 	file := fixture("visits.parquet")
-	key, value := block.Field{Number: 1, Default: true, Uses: block.AsKey}, block.Field{Number: 2, Default: true}
+	key, value := block.Field{Number: 1, Default: true}, block.Field{Number: 2, Default: true}
 	layout := must(open(bytes.NewReader(file), len(file), key, value, block.Field{Name: "SECS"})).Layout()
 	if !layout.HasRows || !layout.Indivisible || !slices.Equal(layout.Places, []int{0, 1, 4}) {
 		t.Errorf("got %+v", layout)
 	}
 	if layout.Labels[2] != `column 5 ("secs")` {
 		t.Errorf("the labels are %q", layout.Labels)
+	}
+	notice := `by default, column 1 ("ts") is the key and column 2 ("page") is the value`
+	if !slices.Equal(layout.Notices, []string{notice}) {
+		t.Errorf("the notices are %q", layout.Notices)
 	}
 }
 
