@@ -115,10 +115,10 @@ func (c *chunkReader) startPage(p page) (err error) {
 	c.levels.start(p.levels, bits.Len32(c.leaf.level))
 	c.coded = true
 	switch {
-	case p.encoding == spec.PlainDictionary || p.encoding == spec.RLEDictionary:
-		return c.startCodes(p.values)
 	case c.leaf.physical == spec.Boolean:
 		return c.startBooleans(p)
+	case p.encoding == spec.PlainDictionary || p.encoding == spec.RLEDictionary:
+		return c.startCodes(p.values)
 	}
 	c.coded = false
 	return c.values.start(p, c.leaf)
@@ -127,9 +127,6 @@ func (c *chunkReader) startPage(p page) (err error) {
 // startCodes takes a page's codes, which follow their width in bits. A page of nulls may have neither.
 func (c *chunkReader) startCodes(encoded []byte) error {
 	if !c.hasDictionary {
-		if c.leaf.physical == spec.Boolean {
-			return unsupported("dictionary type", spec.Boolean)
-		}
 		c.dictionary.setDictionary(c.leaf.logical, values{})
 	}
 	switch {

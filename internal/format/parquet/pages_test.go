@@ -24,36 +24,38 @@ var codecs = []compress.Codec{
 	&library.Uncompressed, &library.Snappy, &library.Gzip, &library.Brotli, &library.Zstd, &library.Lz4Raw,
 }
 
+type encodings = []encoding.Encoding
+
 // storedType is a physical type, its encodings, and a way to make a value and its text from a number.
 type storedType struct {
 	node      library.Node
-	encodings []encoding.Encoding
+	encodings encodings
 	value     func(n int) (any, string)
 }
 
 var storedTypes = []storedType{
 	{
-		library.Leaf(library.BooleanType), []encoding.Encoding{&library.Plain, &library.RLE},
+		library.Leaf(library.BooleanType), encodings{&library.Plain, &library.RLE},
 		func(n int) (any, string) { return n%2 == 1, strconv.FormatBool(n%2 == 1) },
 	},
 	{
 		library.Int(32),
-		[]encoding.Encoding{&library.Plain, &library.RLEDictionary, &library.DeltaBinaryPacked, &library.ByteStreamSplit},
+		encodings{&library.Plain, &library.RLEDictionary, &library.DeltaBinaryPacked, &library.ByteStreamSplit},
 		func(n int) (any, string) { return int32(n - 50), strconv.Itoa(n - 50) },
 	},
 	{
 		library.Int(64),
-		[]encoding.Encoding{&library.Plain, &library.PlainDictionary, &library.DeltaBinaryPacked, &library.ByteStreamSplit},
+		encodings{&library.Plain, &library.PlainDictionary, &library.DeltaBinaryPacked, &library.ByteStreamSplit},
 		func(n int) (any, string) { return int64(n << 40), strconv.Itoa(n << 40) },
 	},
 	{
 		library.Leaf(library.DoubleType),
-		[]encoding.Encoding{&library.Plain, &library.RLEDictionary, &library.ByteStreamSplit},
+		encodings{&library.Plain, &library.RLEDictionary, &library.ByteStreamSplit},
 		func(n int) (any, string) { return float64(10*n+1) / 10, fmt.Sprintf("%d.1", n) },
 	},
 	{
 		library.String(),
-		[]encoding.Encoding{&library.Plain, &library.RLEDictionary, &library.DeltaLengthByteArray, &library.DeltaByteArray},
+		encodings{&library.Plain, &library.RLEDictionary, &library.DeltaLengthByteArray, &library.DeltaByteArray},
 		func(n int) (any, string) {
 			text := strings.Repeat(strconv.Itoa(n), n%4)
 			return text, text
@@ -61,7 +63,7 @@ var storedTypes = []storedType{
 	},
 	{
 		library.Leaf(library.FixedLenByteArrayType(5)),
-		[]encoding.Encoding{&library.Plain, &library.RLEDictionary, &library.DeltaByteArray, &library.ByteStreamSplit},
+		encodings{&library.Plain, &library.RLEDictionary, &library.DeltaByteArray, &library.ByteStreamSplit},
 		func(n int) (any, string) {
 			text := fmt.Sprintf("%05d", n)
 			return [5]byte([]byte(text)), text
@@ -169,6 +171,19 @@ func TestRunsReadInPartsOfAnySize(t *testing.T) {
 			want = want[len(got):]
 		}
 	})
+}
+
+func TestLastGroupMayBeShort(t *testing.T) {
+	const oneGroup = 1<<1 | 1
+	var runs runReader
+	runs.start(padded([]byte{oneGroup, 0x21, 0x43}), 4)
+	got := make([]uint32, 4)
+	if err := runs.read(got, 16); err != nil || !slices.Equal(got, []uint32{1, 2, 3, 4}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if runs.read(got[:1], 16) == nil {
+		t.Error("a number was read from the padding")
+	}
 }
 
 func TestGreatestIsMax(t *testing.T) {

@@ -53,7 +53,8 @@ func TestRecognize(t *testing.T) {
 func TestColumnsLeavesAPipeUnread(t *testing.T) {
 	file := piped(fixture("visits.parquet"))
 	defer file.Close()
-	const want = "[{ts 2024-03-04T09:05:00Z} {page /home} {client.country DE} {client.mobile true} {secs 1.5} {price 19.90}]"
+	const want = "[{ts 2024-03-04T09:05:00Z} {page /home} {client.country DE} {client.mobile true} " +
+		"{secs 1.5} {price 19.90}]"
 	if got := fmt.Sprint(must(Format{}.Columns(file, nil))); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -208,7 +209,8 @@ func scanVisits(file []byte) {
 }
 
 func TestMemoryIsFlatWithinARowGroup(t *testing.T) {
-	small, large := visits(50_000, library.Compression(&library.Snappy)), visits(500_000, library.Compression(&library.Snappy))
+	snappy := library.Compression(&library.Snappy)
+	small, large := visits(50_000, snappy), visits(500_000, snappy)
 	few, many := allocated(func() { scanVisits(small) }), allocated(func() { scanVisits(large) })
 	if many > 2*few {
 		t.Errorf("ten times the rows took %d bytes, against %d", many, few)

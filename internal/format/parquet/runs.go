@@ -22,20 +22,22 @@ type runReader struct {
 	repeats  int // that are left in a run of one number
 	repeated uint32
 
-	groups   int // that are left in a packed run
-	packed   []byte
-	unpacked []uint32 // the rest of a group that the last block ended in
-	buffer   [groupSize]uint32
+	packedCount int // of the numbers that are left in a packed run
+	packed      []byte
+	unpacked    []uint32 // the rest of a group that the last block ended in
+	buffer      [groupSize]uint32
 }
 
 func (r *runReader) start(data []byte, width int) { *r = runReader{data: data, width: width} }
 
 // startBits takes one packed run of single bits, which has no header.
-func (r *runReader) startBits(data []byte) { *r = runReader{width: 1, groups: len(data), packed: data} }
+func (r *runReader) startBits(data []byte) {
+	*r = runReader{width: 1, packedCount: 8 * len(data), packed: data}
+}
 
 // skipRepeats passes over the next count numbers, if it sees at once that they all equal one number.
 func (r *runReader) skipRepeats(number uint32, count int) bool {
-	if r.repeats == 0 && r.groups == 0 && len(r.unpacked) == 0 && r.nextRun() != nil {
+	if r.repeats == 0 && r.packedCount == 0 && len(r.unpacked) == 0 && r.nextRun() != nil {
 		return false // The error comes again in read.
 	}
 	if r.repeats < count || r.repeated != number {
@@ -56,13 +58,13 @@ func (r *runReader) read(numbers []uint32, limit uint32) error {
 			n := min(r.repeats, len(rest))
 			fill(rest[:n], r.repeated)
 			r.repeats, rest = r.repeats-n, rest[n:]
-		case r.groups > 0 && len(rest) < groupSize:
-			r.unpacked = r.buffer[:]
-			r.unpack(r.unpacked)
-		case r.groups > 0:
-			n := min(r.groups, len(rest)/groupSize) * groupSize
+		case min(r.packedCount, len(rest)) >= groupSize:
+			n := min(r.packedCount, len(rest)) / groupSize * groupSize
 			r.unpack(rest[:n])
 			rest = rest[n:]
+		case r.packedCount > 0:
+			r.unpacked = r.buffer[:min(r.packedCount, groupSize)]
+			r.unpack(r.unpacked)
 		default:
 			if err := r.nextRun(); err != nil {
 				return err
@@ -75,15 +77,14 @@ func (r *runReader) read(numbers []uint32, limit uint32) error {
 	return nil
 }
 
-// unpack fills an array with whole groups.
+// unpack fills an array with whole groups, or with the last numbers of a run.
 func (r *runReader) unpack(numbers []uint32) {
-	groups := len(numbers) / groupSize
-	r.groups -= groups
+	r.packedCount -= len(numbers)
 	if r.width == 0 {
 		clear(numbers)
 		return
 	}
-	size := groups * r.width
+	size := (len(numbers)*r.width + 7) / 8
 	bitpack.Unpack(unsafecast.Slice[int32](numbers), r.packed[:size+bitpack.PaddingInt32], uint(r.width))
 	r.packed = r.packed[size:]
 }
@@ -95,22 +96,30 @@ func (r *runReader) nextRun() error {
 		return errFewValues
 	}
 	count, isPacked, data := int(header>>1), header&1 == 1, r.data[n:]
-	size := (r.width + 7) / 8
 	if isPacked {
-		size = count * r.width
+		r.startPacked(data, count)
+		return nil
 	}
+	size := (r.width + 7) / 8
 	if size > len(data) {
 		return errFewValues
 	}
 	r.data = data[size:]
-	if isPacked {
-		r.groups, r.packed = count, data[:size]
-		return nil
-	}
 	var number [4]byte
 	copy(number[:], data[:size])
 	r.repeats, r.repeated = count, binary.LittleEndian.Uint32(number[:])
 	return nil
+}
+
+// startPacked takes the groups at the start of some data. Impala leaves out the unused end of the last one.
+func (r *runReader) startPacked(data []byte, groups int) {
+	size := groups * r.width
+	r.packedCount = groups * groupSize
+	if size > len(data) {
+		size = len(data)
+		r.packedCount = 8 * size / r.width
+	}
+	r.packed, r.data = data[:size], data[size:]
 }
 
 func fill(numbers []uint32, number uint32) {

@@ -84,7 +84,8 @@ func FuzzSnappy(f *testing.F) {
 func BenchmarkSnappy(b *testing.B) {
 	page := floatValues(thousandths(100_000), 64).data
 	stored := snappy.Encode(nil, page)
-	for name, decode := range map[string]func(dst, src []byte) error{"fast": decodeSnappy, "portable": decodeSnappyPortable} {
+	decoders := map[string]func(dst, src []byte) error{"fast": decodeSnappy, "portable": decodeSnappyPortable}
+	for name, decode := range decoders {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(page)))
 			for b.Loop() {
