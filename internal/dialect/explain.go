@@ -93,6 +93,10 @@ func (t *Table) explainWidth(r *Row) string {
 	case t.ValueUnclear:
 		return has + " and there is no header, so the value is unclear; " +
 			"choose it with --value, or quote fields that hold the delimiter"
+	case !t.RowNames && len(t.Names) > 0 && r.Count == t.Fields && r.Count == len(t.Names)+1:
+		// The records before it were as long, and only their empty last fields let them pass.
+		return fmt.Sprintf("%s, but the header has %d; if each record starts with a row name, say --row-names",
+			has, len(t.Names))
 	case len(t.Names) > 0 && (r.Filled > len(t.Names) || t.Fields == len(t.Names)):
 		has = fmt.Sprintf("%s, but the header has %d", has, len(t.Header()))
 	default:

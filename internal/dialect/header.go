@@ -35,10 +35,16 @@ func (t *Table) isOtherHeader(r *Row) bool {
 		moved = moved || !cell.SameName(r.Cell(column), t.Names[column])
 	}
 	// A good record may hold those names by chance.
-	holdsValue := func(column int) bool { return t.Numbers.KindOf(r.Cell(column)) != cell.Text }
+	holdsValue := func(column int) bool {
+		text := r.Cell(column)
+		return t.Numbers.KindOf(text) != cell.Text || StartsLikeNumber(text[0])
+	}
 	holdsNoValue := len(t.Numeric) > 0 && !slices.ContainsFunc(t.Numeric, holdsValue)
 	return moved && (!t.Fits(r) || holdsNoValue || t.reordersNames(r))
 }
+
+// StartsLikeNumber reports whether a cell with this first byte is a value, good or bad, unless it is a known name.
+func StartsLikeNumber(first byte) bool { return '0' <= first && first <= '9' || first == '-' }
 
 // reordersNames reports whether a row holds all the names, and one in each named column.
 func (t *Table) reordersNames(r *Row) bool {

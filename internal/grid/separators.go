@@ -42,6 +42,11 @@ func (g *Grid) hideQuotedSeparators() {
 	all := g.masks
 	for i := 0; i < len(all); {
 		m := &all[i]
+		if m.quotes|wasInside|wasClosing == 0 {
+			wasSeparator = m.separators >> 63
+			i++
+			continue
+		}
 		inside := runningParity(m.quotes) ^ wasInside
 		separators := m.separators &^ inside
 		opening, closing := m.quotes&inside, m.quotes&^inside

@@ -1,14 +1,18 @@
 package infer
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"keystat/internal/block"
 	"keystat/internal/dialect"
 	"keystat/internal/format"
+	"keystat/internal/proptest"
 )
 
 // request spells each field as its use and its column, as in "key:1 number:secs".
@@ -149,18 +153,32 @@ var jobs = []string{
 	pairs, "key:k number:v", "key:1", "key:k", "number:2 number:3", "key:1 amount:2", "key:1 guarded:2", "",
 }
 
-// FuzzInfer looks for panics, and for layouts that the reader could not go by.
+// checkAnyHead looks for panics, and for layouts that the reader could not go by. The job's bits are flags too.
+func checkAnyHead(t rapid.TB, text string, job uint8) {
+	options := Options{Skip: Open, RowNames: job&0x80 != 0, Header: Switch(job >> 5 & 3 % 3), Ragged: job&0x10 != 0}
+	r := request(jobs[int(job)%len(jobs)])
+	if _, err := Columns([]byte(text), true, options, []string{"k", "a"}); errors.Is(err, ErrShortHead) {
+		t.Fatalf("%q is whole, yet too short", text)
+	}
+	l, err := Infer([]byte(text), true, options, r)
+	if err == nil && !l.Empty && (len(l.Chosen) != len(r.Fields) || l.Skip > format.CountLineEnds([]byte(text))) {
+		t.Fatalf("%q gives %+v", text, l)
+	}
+}
+
+func TestAnyHeadGivesALayoutOrAnError(t *testing.T) {
+	text := proptest.Text(25, "k", "v", "a", "1", "2021", "1,5", "NA", "\n", "\n", "\n", "\r", ",", ",", "\t", " ", ";",
+		"|", "\x01", `"`, `"k"`, `\`, "#", format.ByteOrderMark)
+	proptest.Check(t, func(t *rapid.T) {
+		for range 20 {
+			checkAnyHead(t, text.Draw(t, "text"), rapid.Uint8().Draw(t, "job"))
+		}
+	})
+}
+
 func FuzzInfer(f *testing.F) {
 	for job := range uint8(len(jobs)) {
 		f.Add("# c\nT\n\"k\" \"v\"\n\"1\" a\\\" 2021\nk,v;1,5\t\x01|\n", job)
 	}
-	f.Fuzz(func(t *testing.T, text string, job uint8) {
-		options := Options{Skip: Open, RowNames: job&0x80 != 0, Header: Switch(job >> 5 & 3 % 3), Ragged: job&0x10 != 0}
-		r := request(jobs[int(job)%len(jobs)])
-		_, _ = Columns([]byte(text), true, options, []string{"k", "a"})
-		l, err := Infer([]byte(text), true, options, r)
-		if err == nil && !l.Empty && (len(l.Chosen) != len(r.Fields) || l.Skip > format.CountLineEnds([]byte(text))) {
-			t.Fatalf("%q gives %+v", text, l)
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string, job uint8) { checkAnyHead(t, text, job) })
 }

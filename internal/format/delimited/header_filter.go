@@ -35,7 +35,7 @@ func (f *headerFilter) reset(t *dialect.Table) {
 	if f.numeric {
 		for b := range f.first {
 			f.last[b] = allFlags
-			if (b < '0' || b > '9') && b != '-' {
+			if !dialect.StartsLikeNumber(byte(b)) {
 				f.first[b] = allFlags
 			}
 		}
