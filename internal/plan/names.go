@@ -107,19 +107,27 @@ func (n *Names) split(list string) []string {
 
 // mayBeName reports whether a text that is no expression is better taken for a name, which some record may yet hold.
 func (n *Names) mayBeName(text string) bool {
-	return n.Unseen || n.NoData && !isPlainlyExpression(text) ||
-		!strings.ContainsAny(text, "()`$*+<>=~") || cell.Nearest(text, n.Known) != ""
+	switch {
+	case n.Unseen:
+		return true
+	case isPlainlyExpression(text):
+		return false
+	}
+	return n.NoData || !strings.ContainsAny(text, "()$") || cell.Nearest(text, n.Known) != ""
 }
 
 // isPlainlyExpression tells a faulty expression from a name with a unit, such as latency(ms).
 func isPlainlyExpression(text string) bool {
-	called, _, _ := strings.Cut(text, "(")
+	called, _, hasBracket := strings.Cut(text, "(")
 	var functions []string
 	for _, function := range expr.Functions {
 		functions = append(functions, function.Name)
 	}
-	return strings.Count(text, "(") != strings.Count(text, ")") || strings.ContainsAny(text, "`*+<>=~") ||
-		called != "" && len(cell.Nearest(called, functions)) == len(called)
+	return strings.ContainsAny(text, "`*+<>=~") ||
+		strings.Count(text, "(") != strings.Count(text, ")") ||
+		hasBracket && called != "" && len(cell.Nearest(called, functions)) == len(called) ||
+		strings.HasSuffix(text, " -") || strings.HasSuffix(text, " /") ||
+		strings.HasPrefix(text, "'") || strings.HasPrefix(text, `"`)
 }
 
 func (n *Names) resolve(text string) (Item, error) {
