@@ -39,6 +39,8 @@ type Client struct {
 	shipped string // the directory of the stages that tasks run
 	// caller is the working directory, once it is known that Hadoop's relative paths lead there.
 	caller string
+	// mustStay says that a dry run could not find out where they lead, so its command must not change directory.
+	mustStay bool
 }
 
 // Connect finds Hadoop and the binaries to ship. Paths are all that the job will read or write.

@@ -15,17 +15,17 @@ import (
 // localFiles is this machine's file system.
 type localFiles struct{}
 
-// localPath leaves other URIs as they are, so that they name nothing.
+// localPath resolves ".." by the text alone, as Hadoop does. Other URIs than file: name nothing here.
 func localPath(path string) string {
 	if scheme(path) == "file" {
-		return withoutHost(path)
+		path = withoutHost(path)
 	}
-	return path
+	return filepath.Clean(path)
 }
 
 // glob matches as Hadoop does, for which [!a] and [^a] are the same.
 func glob(pattern string) ([]string, error) {
-	matches, err := filepath.Glob(strings.ReplaceAll(filepath.Clean(localPath(pattern)), "[!", "[^"))
+	matches, err := filepath.Glob(strings.ReplaceAll(localPath(pattern), "[!", "[^"))
 	if err == nil && len(matches) == 0 {
 		err = fs.ErrNotExist
 	}

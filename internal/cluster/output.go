@@ -53,12 +53,16 @@ func (o *Output) Discard(ctx context.Context) {
 	}
 }
 
-// Parts returns the parts of a job that has succeeded, joined end to end. The context's end closes them.
-func (o *Output) Parts(ctx context.Context) (io.Reader, error) {
+// Parts returns the lines of all parts of a job that has succeeded, in order. The caller must close it.
+func (o *Output) Parts(ctx context.Context) (io.ReadCloser, error) {
 	parts, err := o.files().open(ctx, escapeGlob(o.written)+"/part-*")
 	if err != nil {
 		return nil, o.client.explain(err, "cannot read the parts in "+o.written)
 	}
-	context.AfterFunc(ctx, func() { _ = parts.Close() }) // Read reports whatever is wrong
-	return parts, nil
+	merged, writer := io.Pipe()
+	go func() {
+		writer.CloseWithError(mergeSorted(writer, parts))
+		_ = parts.Close() // Read has reported whatever was wrong
+	}()
+	return merged, nil
 }

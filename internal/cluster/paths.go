@@ -34,11 +34,12 @@ func withoutHost(path string) string {
 // at the working directory, which Hadoop will not run in. Otherwise they start at the user's home there.
 func (c *Client) findCaller(ctx context.Context, paths []string) error {
 	onThisMachine := c.Local && !c.defines("fs.defaultFS") && !c.defines("fs.default.name")
-	if !onThisMachine && !c.absent && slices.ContainsFunc(paths, isRelative) {
+	if !onThisMachine && slices.ContainsFunc(paths, isRelative) {
 		usage, err := c.runFS(ctx, "-df", "/")
-		if err != nil {
+		if err != nil && !c.DryRun {
 			return c.explain(err, "cannot reach Hadoop's file system")
 		}
+		c.mustStay = err != nil
 		onThisMachine = strings.Contains(usage, "\nfile:")
 	}
 	if !onThisMachine {

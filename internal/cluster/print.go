@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"keystat/internal/job"
@@ -11,7 +10,7 @@ import (
 // Command returns a shell command that does what Run and Keep would, at any later time.
 // Report, unless it is empty, is a further command that takes the parts on its standard input.
 func (c *Client) Command(j Job, out *Output, report string) string {
-	steps := []string{c.submitCommand(c.newSubmission(j, out), j, out)}
+	steps := []string{c.submitCommand(c.newSubmission(j, out))}
 	fs := func(args ...string) string { return job.ShellWords(c.withDefines(c.fs, args...)) }
 	written := c.asPath(out.written)
 	if out.replaces() {
@@ -31,11 +30,10 @@ func (c *Client) Command(j Job, out *Output, report string) string {
 }
 
 // submitCommand makes and fills scratch, as submit does.
-func (c *Client) submitCommand(s *submission, j Job, out *Output) string {
+func (c *Client) submitCommand(s *submission) string {
 	steps := []string{`dir=$(mktemp -d /tmp/keystat.XXXXXX)`, `trap 'rm -r "$dir"' EXIT`}
 	inScratch := func(name string) string { return name }
-	// Without Hadoop, it is not known whether relative paths start at the working directory.
-	if c.absent && slices.ContainsFunc(append([]string{out.written}, j.Inputs...), isRelative) {
+	if c.mustStay {
 		inScratch = func(name string) string { return `"$dir"/` + name }
 		steps = append(steps, guardCommand())
 	} else {

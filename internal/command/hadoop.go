@@ -28,7 +28,7 @@ func runTool(name string, args []string) (code int) {
 	say := func(format string, args ...any) { messages.say(name, format, args...) }
 	err := untilInterrupt(func(ctx context.Context) (err error) {
 		code, err = cluster.RunTool(ctx, name, args, say)
-		return err
+		return cmp.Or(ctx.Err(), err)
 	})
 	return cmp.Or(messages.exitCode(err), code)
 }
@@ -82,7 +82,7 @@ func (h *hosting) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	files, err := h.client.Files(ctx, h.Files)
-	if err != nil && !h.DryRun {
+	if err != nil && (!h.DryRun || h.Cluster.Overwrite) {
 		return err
 	} else if err != nil {
 		h.notify(h.name, "%v; so the layout is not pinned, and each task will infer it from its file's head", err)
@@ -107,10 +107,7 @@ func (h *hosting) clusterJob() cluster.Job {
 		mapperArgs = append(mapperArgs, "--judged-later")
 	}
 	reduce := cluster.Stage{Name: reducer.name, Args: j.Args(job.InReducer)}
-	switch {
-	case h.Cluster.Report != "":
-		reduce.Args = j.SavingState().Args(job.InReducer)
-	case h.Has("partials"):
+	if h.Cluster.Report != "" || h.Has("partials") {
 		reduce = cluster.Stage{Name: combiner.name}
 	}
 	return cluster.Job{

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"errors"
-	"io"
 	"syscall"
 
 	"keystat/internal/cluster"
@@ -40,7 +39,7 @@ func (h *hosting) tell(counters cluster.Counters) {
 	}
 }
 
-// runAndReport runs the job, whose parts are then saved state, and merges them.
+// runAndReport runs the job, whose parts are then partials, and reduces them here.
 func (h *hosting) runAndReport(ctx context.Context) error {
 	// A report that cannot be written is to show before the job has run.
 	file, err := output.Create(h.Cluster.Report)
@@ -59,8 +58,9 @@ func (h *hosting) runAndReport(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = parts.Close() }() // it was only read
 	merged := make(chan error, 1)
-	go func() { merged <- h.merge(parts, file) }()
+	go func() { merged <- h.reduce(h.sample.plan, &source.List{Stdin: parts, StdinName: "the parts"}, file) }()
 	select {
 	case err = <-merged:
 	case <-ctx.Done():
@@ -74,25 +74,14 @@ func (h *hosting) runAndReport(ctx context.Context) error {
 	return file.Commit()
 }
 
-// merge does what a reducer would with the parts.
-func (h *hosting) merge(parts io.Reader, out io.Writer) error {
-	j, _, err := parse(&reducer, h.sample.job.Args(job.InReducer), nil)
-	if err != nil {
-		return err
-	}
-	j.Report.Partials = h.Report.Partials
-	merging := &process{Job: j, console: h.console, inputs: &source.List{Stdin: parts, StdinName: "the parts"}}
-	return merging.reduceInputs(out)
-}
-
-// reportCommand spells merge for a dry run. It is empty if there is no report.
+// reportCommand spells the making of the report for a dry run. It is empty if there is no report.
 func (h *hosting) reportCommand() string {
 	if h.Cluster.Report == "" {
 		return ""
 	}
 	words := append([]string{h.client.Program(reducer.name)}, h.sample.job.Args(job.InReducer)...)
 	if h.Has("partials") {
-		words = []string{h.client.Program(keystat.name), "--from=state", "--partials"}
+		words = []string{h.client.Program(combiner.name)}
 	}
-	return job.ShellWords(words) + redirection(h.Cluster.Report)
+	return "LC_ALL=C sort | " + job.ShellWords(words) + redirection(h.Cluster.Report)
 }

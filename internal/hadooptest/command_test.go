@@ -3,7 +3,9 @@
 package hadooptest
 
 import (
+	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -35,13 +37,12 @@ func TestInstalledUnderAnAwkwardPath(t *testing.T) {
 			s.write("in.psv", awkwardTable)
 			script := s.install("Jo's tools, new")
 			s.setenv("KEYSTAT_HADOOP_CACHE=" + s.jarCache())
-			args := slices.Concat(awkwardFlags, []string{"--local", "--input", "in.psv", "--output", "out"})
+			args := slices.Concat(awkwardFlags, []string{"--local", "--input", "in.psv", "--output", "out", "--report", "-"})
 			if name == "pasted" {
 				// Had the dry run made the output, the pasted job would fail.
 				script, args = "sh", []string{"-c", s.run(script, append(args, "--dry-run")...).succeeds().stdout}
 			}
-			s.run(script, args...).succeeds()
-			s.equal(s.parts("out")[0], awkwardReport)
+			s.equal(s.run(script, args...).succeeds().stdout, awkwardReport)
 		})
 	}
 }
@@ -51,5 +52,30 @@ func TestHadoopJarSpelling(t *testing.T) {
 	s.useClient(s.classpath())
 	jar := s.streamingJar(s.classpath())
 	s.run("hadoop", append([]string{"jar", jar, "-files", s.binaries(), "-input", "dwell.tsv", "-output", "out"}, plainStages...)...).succeeds()
+	s.equal(s.output(1), dwellMeans)
+}
+
+// Without a cluster, Hadoop's own client runs tasks in its working directory.
+func TestStandaloneClient(t *testing.T) {
+	s := newJobShell(t)
+	s.useClient(s.classpath())
+	s.write("reducer", "#!/bin/sh\ncat >/dev/null; echo stranger\n")
+	s.write("in/nested/a.csv", "SEQN,sex,bmi\n1,f,20\n")
+	args := []string{"--input", s.path("in"), "--output", s.path("out"), "-k", "sex", "-v", "bmi"}
+	s.run(s.checkout("scripts/keystat-hadoop"), args...).succeeds()
+	s.equal(s.output(1), "f\t20.0\n")
+
+	args = strings.Fields("--input dwell.tsv --output out --overwrite --dry-run")
+	s.run("sh", "-c", s.run(s.checkout("scripts/keystat-hadoop"), args...).succeeds().stdout).succeeds()
+	s.equal(s.output(1), dwellMeans)
+}
+
+func TestInstalledLauncherBehindALink(t *testing.T) {
+	s := newJobShell(t)
+	s.install("prefix")
+	s.setenv("KEYSTAT_HADOOP_CACHE=" + s.jarCache())
+	s.must(os.Symlink("prefix/share/keystat/hadoop/streaming", s.path("link")))
+	args := strings.Fields("-files prefix/bin/mapper,prefix/bin/combiner,prefix/bin/reducer -input dwell.tsv -output out")
+	s.run("./link", append(args, plainStages...)...).succeeds()
 	s.equal(s.output(1), dwellMeans)
 }

@@ -74,3 +74,14 @@ func (s *shell) writeGzip(name, text string) {
 	s.must(archive.Close())
 	s.write(name, packed.String())
 }
+
+// clicks returns JSON Lines.
+func clicks(rows int) string {
+	random := newRandom()
+	var text strings.Builder
+	for range rows {
+		fmt.Fprintf(&text, `{"user":"u%d","ts":%d,"secs":%.1f}`+"\n",
+			random.IntN(50), 1_709_500_000+random.IntN(200_000), random.Float64()*100)
+	}
+	return text.String()
+}

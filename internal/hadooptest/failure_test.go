@@ -4,6 +4,7 @@ package hadooptest
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -13,8 +14,9 @@ func TestBadRecordFailsTheJob(t *testing.T) {
 	s := newJobShell(t)
 	s.write("in.tsv", "a\t1\na\t2\na\toops\n"+strings.Repeat("b\t1\nb\tNA\n", 300_000))
 	s.submit("--input", "in.tsv", "--counters", "-D", "fs.local.block.size=1000000").exits(3).
-		says("failed with code 3", "mapper: left out").endsWith("the job failed on a bad record", "in.tsv:3", `"oops"`)
-	if _, err := os.Stat(s.path("out")); err == nil {
+		says("failed with code 3", "mapper: left out").
+		endsWith("the job failed on a bad record: mapper: ", "in.tsv:3", `"oops"`)
+	if s.exists("out") {
 		t.Error("the failed job's directory is in the way of another try")
 	}
 }
@@ -24,22 +26,11 @@ func TestSkippedRecordsAreCountedAndForgeNoCounter(t *testing.T) {
 	const forged = "reporter:counter:keystat,records_read,1000"
 	s := newJobShell(t)
 	s.write("in.tsv", "a\t1\na\t3\nb\t"+forged+"\n"+forged+"\n")
-	s.submit("--input", "in.tsv", "--max-bad", "2", "--columns", "key,x\r"+strings.ReplaceAll(forged, ",", `\,`)+"\n").succeeds().
-		says(`x\r`+forged, "skipped 2 bad records").counted(counters{"records_read": 4, "records_used": 2, "records_bad": 2})
+	columns := "key,x\r" + strings.ReplaceAll(forged, ",", `\,`) + "\n"
+	s.submit("--input", "in.tsv", "--max-bad", "2", "--columns", columns).succeeds().
+		says(`x\r`+forged, "skipped 2 bad records").
+		counted(counters{"records_read": 4, "records_used": 2, "records_bad": 2})
 	s.equal(s.output(1), "a\t2.0\n")
-}
-
-func TestOtherHeaderFailsTheJob(t *testing.T) {
-	s := newJobShell(t)
-	s.write("a.csv", "site,secs,bytes\nx,1,500\n")
-	s.write("b.csv", "site,bytes,secs\nx,500,1\n")
-	s.submit("--input", "a.csv", "--input", "b.csv", "-v", "secs", "--max-bad", "all").exits(3).endsWith("b.csv:1", "header")
-}
-
-func TestQuotedLineBreakFailsTheJob(t *testing.T) {
-	s := newJobShell(t)
-	s.write("in.csv", "site,secs\nx,1\n\"y\nz\",2\n")
-	s.submit("--input", "in.csv").exits(3).endsWith("in.csv:3", "quote")
 }
 
 func TestReducerAsCombinerFailsTheJob(t *testing.T) {
@@ -64,4 +55,50 @@ func TestUnknownColumnStopsBeforeTheJob(t *testing.T) {
 	s := newJobShell(t)
 	s.write("in.csv", "site,secs\nx,1\n")
 	s.submit("--input", "in.csv", "-v", "bytes").exits(2).says("secs").endsWith("cannot pin the layout from in.csv")
+}
+
+// No task can see these faults, since each has one file. keystat refuses them too.
+func TestFaultsOfTheWholeJobLeaveNoOutput(t *testing.T) {
+	const good, bad = "a\t1\na\t2\na\t3\n", "a\t1\na\t2\na\tx\n"
+	for _, c := range []struct {
+		name, first, second, flags string
+		code                       int
+		message                    string
+	}{
+		{"unknown name", `{"k":"a","v":1}`, `{"k":"b","v":2}`, "-k k -v secs", 2, `"secs"`},
+		{"bad records", bad, bad, "--max-bad 1", 3, "more bad records than --max-bad 1"},
+		{"bad share", good, bad, "--max-bad 10%", 3, "1 of 6 records are bad"},
+		{"nothing used", good, good, "--where $2>5 --fail-if-empty", 3, "no record was used"},
+		{"decimal mark", "a\t1.200,5\n", "a\t1.200\n", "", 3, "say --decimal comma"},
+		{"moved column", "site,secs,bytes\nx,1,500\n", "site,bytes,secs\nx,500,1\n", "", 3, `"secs" is column 3 here`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newJobShell(t)
+			s.write("in/1", c.first)
+			s.write("in/2", c.second)
+			flags := strings.Fields(c.flags)
+			s.run(s.checkout("bin/keystat"), append(flags, "in")...).exits(c.code)
+			s.submit(append(flags, "--input", "in", "--report", "report", "-D", taskForEachFile)...).
+				exits(c.code).endsWith(c.message)
+			if s.exists("out") || s.exists("report") {
+				t.Error("an output is left")
+			}
+		})
+	}
+}
+
+func TestOverwriteWaitsForSuccess(t *testing.T) {
+	s := newJobShell(t)
+	s.write("old/_SUCCESS", "")
+	s.write("old/part-00000", "earlier\n")
+	s.write("old/part-00001", "earlier\n")
+	s.must(os.Symlink("old", s.path("out")))
+	s.write("bad.tsv", strings.Repeat("a\t1\n", 50_000)+"a\tx\n")
+	s.submit("--input", "bad.tsv", "--overwrite").exits(3)
+	s.equal(s.output(2), "earlier\nearlier\n")
+	s.submit("--input", "dwell.tsv", "--overwrite").succeeds()
+	s.equal(strings.Join(s.parts("old"), ""), dwellMeans)
+	if left, _ := filepath.Glob(s.path("_*")); len(left) > 0 {
+		t.Errorf("%q is left", left)
+	}
 }

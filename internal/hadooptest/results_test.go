@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"keystat/internal/summary"
 )
 
-const smallSplits = "fs.local.block.size=200000"
+const (
+	smallSplits = "fs.local.block.size=200000"
+	// taskForEachFile is less than what opening a second file counts for.
+	taskForEachFile = "fs.local.block.size=100000"
+)
 
 func TestSample(t *testing.T) {
 	for _, c := range []struct {
@@ -57,7 +59,8 @@ func TestManySplitsAndSpills(t *testing.T) {
 func TestAllStatistics(t *testing.T) {
 	s := newJobShell(t)
 	s.write("in.csv", survey(60_000))
-	flags := slices.Concat(surveyFlags, []string{"-w", "weight", "-s", strings.Join(summary.Names(summary.Statistics), ",") + ",p99.9"})
+	const stats = "count,sum,min,max,range,mean,wmean,var,stddev,pvar,pstddev,median,p99.9,rows,distinct"
+	flags := slices.Concat(surveyFlags, []string{"-w", "weight", "-s", stats})
 	r := s.submit(append(flags, "--input", "in.csv", "--reducers", "2", "--no-combine", "-D", smallSplits)...).succeeds()
 	r.counted(counters{"Combine input records": 60_000, "keys_written": 303, "keys_approximate": 3}).splits(7, 2)
 	s.equal(s.output(2), s.local(append(flags, "in.csv")...))
@@ -101,4 +104,33 @@ func TestRollUp(t *testing.T) {
 	s.write("tuesday", s.local("--partials", stats, "tuesday.tsv"))
 	rolledUp := s.run(s.checkout("bin/reducer"), stats, "out/part-00000", "out/part-00001", "tuesday").succeeds().stdout
 	s.equal(sortLines(rolledUp), s.local(stats, "monday.tsv", "tuesday.tsv"))
+}
+
+func TestReportIsOverAllKeys(t *testing.T) {
+	s := newJobShell(t)
+	s.write("in.csv", survey(20_000))
+	flags := slices.Concat(surveyFlags, strings.Fields("-s rows,mean,p95 --sort 3:desc --top 50 --min-count 30 --format table"))
+	s.report("in.csv", flags, "--reducers", "3", "-D", smallSplits).says("missing values in all").splits(2, 3)
+}
+
+func TestReportOfAwkwardKeysAsPartials(t *testing.T) {
+	s := newJobShell(t)
+	s.write("in.tsv", awkwardRows(5000))
+	s.report("in.tsv", []string{"--partials"}, "--reducers", "2")
+}
+
+func TestReportOfNothingKeepsItsHeader(t *testing.T) {
+	s := newJobShell(t)
+	s.write("in.csv", "site,secs\na,1\n")
+	s.report("in.csv", strings.Fields("-k site -v secs --where secs>1 --format csv"))
+}
+
+func TestStateOutAndIn(t *testing.T) {
+	s := newJobShell(t)
+	s.write("clicks.jsonl", clicks(5000))
+	flags := []string{"-k", "day(ts) as day,user", "-s", "visits(ts),mean(secs)", "--tz", "Asia/Tokyo", "--gap", "5m"}
+	s.submit(append(flags, "--input", "clicks.jsonl", "--format", "state", "--reducers", "2")...).succeeds()
+	s.equal(s.keystat("out"), s.keystat(append(flags, "clicks.jsonl")...))
+	s.report("out", []string{"--format", "csv"}, "-D", "fs.local.block.size=5000")
+	s.report("out", []string{"-k", "month(day)", "-s", "mean(secs)"})
 }

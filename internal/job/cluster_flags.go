@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -59,13 +58,4 @@ func (j *Job) clusterConflict() string {
 			"--partials and then: hadoop fs -cat 'DIR/part-*' | LC_ALL=C sort | reducer --format %[1]s", j.Report.Format.Name)
 	}
 	return ""
-}
-
-// SavingState returns the job that saves all which this one's report needs. The copy is good only for its Args.
-func (j *Job) SavingState() *Job {
-	saving := *j
-	saving.SavesState = true
-	saving.Given = slices.DeleteFunc(slices.Clone(j.Given), func(flag Given) bool { return flag.In == reducing })
-	saving.Given = append(saving.Given, Given{Find("format"), "state"})
-	return &saving
 }

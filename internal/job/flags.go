@@ -51,9 +51,9 @@ func FlagsOf(roles Role) (flags []*Flag) {
 	return flags
 }
 
-// Find returns a stage's flag with a name, which must exist.
+// Find returns the mapper's flag with a name, which must exist.
 func Find(name string) *Flag {
-	flags := FlagsOf(InMapper | InReducer)
+	flags := FlagsOf(InMapper)
 	return flags[slices.IndexFunc(flags, func(f *Flag) bool { return f.Name == name })]
 }
 
