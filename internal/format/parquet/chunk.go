@@ -77,7 +77,7 @@ func (c *chunkReader) readDictionary(p page) error {
 	switch {
 	case c.hasDictionary:
 		return damaged("a chunk has two dictionaries")
-	case p.encoding != spec.Plain && p.encoding != spec.PlainDictionary:
+	case p.encoding != spec.Plain && p.encoding != oldDictionary:
 		return unsupported("dictionary encoding", encodingName(p.encoding))
 	case c.leaf.physical == spec.Boolean:
 		return unsupported("dictionary type", spec.Boolean)
@@ -117,7 +117,7 @@ func (c *chunkReader) startPage(p page) (err error) {
 	switch {
 	case c.leaf.physical == spec.Boolean:
 		return c.startBooleans(p)
-	case p.encoding == spec.PlainDictionary || p.encoding == spec.RLEDictionary:
+	case p.encoding == oldDictionary || p.encoding == spec.RLEDictionary:
 		return c.startCodes(p.values)
 	}
 	c.coded = false

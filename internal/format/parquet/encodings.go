@@ -10,6 +10,9 @@ import (
 	spec "github.com/parquet-go/parquet-go/format"
 )
 
+// oldDictionary is how version 1 marks both a dictionary and its codes.
+const oldDictionary = spec.PlainDictionary //nolint:staticcheck // It is deprecated for writers, but files have it.
+
 // decodedPage holds the values of a page whose encoding is not PLAIN.
 type decodedPage struct {
 	data    []byte
