@@ -13,8 +13,7 @@ type Set struct {
 	// slots is a hash table with linear probing, built at the first look-up. In
 	// the bits that address it, a slot holds an id plus one; in the others, those
 	// of the key's hash, which spares most collisions a look at the key.
-	slots  []uint32
-	doubts []uint32
+	slots []uint32
 }
 
 const (
@@ -98,9 +97,12 @@ func (s *Set) IDs(ids []uint32, batch *Batch) {
 	s.prefetchSlots(ids, batch.hashes)
 	guessIDs(ids, batch.hashes, s.slots)
 	s.Prefetch(ids)
-	s.doubts, _ = slab.Extend(s.doubts[:0], len(ids))
-	for _, i := range listDoubts(s.doubts, ids, batch.keys, s.keys) {
-		ids[i] = s.findOrAdd(batch, int(i))
+	for first := 0; first < len(ids); first += 64 {
+		some := ids[first:min(first+64, len(ids))]
+		for doubts := doubtsOf(some, batch.keys[first:], s.keys); doubts != 0; doubts &= doubts - 1 {
+			i := first + bits.TrailingZeros64(doubts)
+			ids[i] = s.findOrAdd(batch, i)
+		}
 	}
 }
 
@@ -131,22 +133,21 @@ func guessIDs(ids, hashes, slots []uint32) {
 	}
 }
 
-// listDoubts returns, in the room given, the indexes of the guesses that are not plainly right.
-func listDoubts(room, ids []uint32, wanted, keys []packed) []uint32 {
+// doubtsOf returns a bit for each of up to 64 guesses, which is set unless the guess is plainly right.
+func doubtsOf(ids []uint32, wanted, keys []packed) (doubts uint64) {
 	wanted = wanted[:len(ids)]
-	n := 0
-	for i, id := range ids {
-		have, want := &keys[id], &wanted[i]
+	for i := len(ids) - 1; i >= 0; i-- {
+		have, want := &keys[ids[i]], &wanted[i]
 		differences := (have.a ^ want.a) | (have.b ^ want.b) | (have.c ^ want.c)
 		if want.long() {
 			differences = 1
 		}
-		room[n] = uint32(i)
+		doubts *= 2
 		if differences != 0 {
-			n++
+			doubts++
 		}
 	}
-	return room[:n]
+	return doubts
 }
 
 func (s *Set) findOrAdd(batch *Batch, i int) uint32 {

@@ -2,6 +2,7 @@ package keyset
 
 import (
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"strconv"
 	"testing"
@@ -36,8 +37,12 @@ func TestKnownKeysAreGuessed(t *testing.T) {
 	set := setOf(batches, 20_000)
 	ids := make([]uint32, batchKeys)
 	guessIDs(ids, batches[0].hashes, set.slots)
-	if doubts := listDoubts(make([]uint32, batchKeys), ids, batches[0].keys, set.keys); len(doubts) > batchKeys/10 {
-		t.Errorf("%d of %d keys need the general path", len(doubts), batchKeys)
+	doubts := 0
+	for first := 0; first < batchKeys; first += 64 {
+		doubts += bits.OnesCount64(doubtsOf(ids[first:first+64], batches[0].keys[first:], set.keys))
+	}
+	if doubts > batchKeys/10 {
+		t.Errorf("%d of %d keys need the general path", doubts, batchKeys)
 	}
 }
 
