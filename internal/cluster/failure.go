@@ -29,7 +29,8 @@ func (c *Client) explainFailure(ctx context.Context, log *jobLog, out *Output) e
 	case log.id == "":
 		return fault.IO.Errorf("Hadoop did not start the job; its reason is above")
 	}
-	showLogs := []string{"logs", "-applicationId", "application_" + strings.TrimPrefix(log.id, "job_"), "-log_files", "stderr"}
+	application := "application_" + strings.TrimPrefix(log.id, "job_")
+	showLogs := []string{"logs", "-applicationId", application, "-log_files", "stderr"}
 	if c.isOnCluster(log) && c.yarn != "" && log.code != 0 && log.code != fault.NeedsWhole {
 		c.fetchMessage(ctx, showLogs, log)
 	}

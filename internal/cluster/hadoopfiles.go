@@ -75,7 +75,8 @@ func (h hadoopFiles) find(ctx context.Context, patterns []string) ([]File, error
 	files := slices.DeleteFunc(parseListing(listing), func(file File) bool { return file.isDir })
 	for i, file := range files {
 		files[i].found = !slices.ContainsFunc(patterns, func(pattern string) bool {
-			matches, _ := path.Match(path.Base(pattern), path.Base(file.Path)) // a pattern that Go cannot read is no match
+			// A pattern that Go cannot read is no match.
+			matches, _ := path.Match(path.Base(pattern), path.Base(file.Path))
 			return matches
 		})
 	}

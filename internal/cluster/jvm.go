@@ -83,7 +83,9 @@ func (h localHadoop) archiveClasses(ctx context.Context) {
 	}
 	defer removeScratch(scratch)
 	unfinished := h.archivePath() + ".unfinished"
-	options := []string{"-Djava.io.tmpdir=" + scratch, "-XX:TieredStopAtLevel=1", "-XX:ArchiveClassesAtExit=" + unfinished}
+	options := []string{
+		"-Djava.io.tmpdir=" + scratch, "-XX:TieredStopAtLevel=1", "-XX:ArchiveClassesAtExit=" + unfinished,
+	}
 	args := strings.Fields("-files line -input line -output out -mapper cat -combiner cat -reducer cat")
 	java := h.command(ctx, options, streamingClass, args)
 	java.Dir = scratch

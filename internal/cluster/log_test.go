@@ -17,7 +17,8 @@ func readLog(lines ...string) (log jobLog) {
 
 func TestTheJobsCountersAreTheLast(t *testing.T) {
 	log := readLog("Submitting job: job_local1_0001",
-		"INFO mapred.Task: Final Counters for attempt_local1_0001_m_000000_0: Counters: 2", "\tkeystat", "\t\trecords_bad=1",
+		"INFO mapred.Task: Final Counters for attempt_local1_0001_m_000000_0: Counters: 2",
+		"\tkeystat", "\t\trecords_bad=1",
 		"INFO mapreduce.Job: Counters: 3", "\tShuffle Errors", "\t\tBAD_ID=0", "\tkeystat", "\t\trecords_read=7",
 		"\tFile Input Format Counters ", "\t\tBytes Read=9")
 	if !log.isLocal() || !maps.Equal(log.counters, Counters{"records_read": 7}) {

@@ -13,7 +13,7 @@ import (
 	"keystat/internal/fault"
 )
 
-// ToolFlag, as the first argument of keystat-hadoop, runs one of the tools that RunTool knows.
+// ToolFlag makes keystat-hadoop run one of the tools that RunTool knows, if it is the first argument.
 // The launchers in scripts/hadoop and the commands of a dry run use it.
 const ToolFlag = "--tool"
 

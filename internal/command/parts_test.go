@@ -13,7 +13,9 @@ import (
 
 // tableToCut has what a task could miss in a later part: titles, a header, decimal commas and records of several lines.
 var tableToCut = rapid.Custom(func(t *rapid.T) string {
-	top := rapid.SampledFrom([]string{"", "site;secs\n", "\ufeffsite;secs\n", "Visits\n\nsite;secs\n", "# note\nsite;secs\n"})
+	top := rapid.SampledFrom([]string{
+		"", "site;secs\n", "\ufeffsite;secs\n", "Visits\n\nsite;secs\n", "# note\nsite;secs\n",
+	})
 	row := rapid.SampledFrom([]string{
 		"a;1\n", "a;1\n", "b;2,5\n", "b;1.200\n", "\"c;d\";3\n", "\n", "a;x\n", "\"e\nf;4\ng\";5\n", "h\\\ni;6\n",
 	})

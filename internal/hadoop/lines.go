@@ -29,13 +29,15 @@ func (t *Task) Lines(stdin io.Reader, tabbed bool) (io.Reader, error) {
 		restored.dropOffset = t.ignoreKey != "true"
 	case keyValueText:
 		if t.ignoreKey == "true" {
-			return nil, fault.Usage.Errorf("%s drops each record's first field under stream.map.input.ignoreKey=true; unset it", keyValueText)
+			return nil, fault.Usage.Errorf("%s drops each record's first field "+
+				"under stream.map.input.ignoreKey=true; unset it", keyValueText)
 		}
 		restored.dropLoneTab = !tabbed
 	default:
 		if t.ignoreKey != "true" && t.ignoreKey != "false" {
 			return nil, fault.Usage.Errorf("the input format %s may put an offset before each record; "+
-				"set -D stream.map.input.ignoreKey=true to drop its keys, or =false to read them as column 1", t.inputFormat)
+				"set -D stream.map.input.ignoreKey=true to drop its keys, or =false to read them as column 1",
+				t.inputFormat)
 		}
 	}
 	if !restored.dropOffset && !restored.dropLoneTab {
@@ -73,7 +75,8 @@ func (r *lineRestorer) restorePiece() error {
 	if r.atStart && r.dropOffset {
 		offset, line, found := bytes.Cut(piece, []byte{'\t'})
 		if !found || len(offset) == 0 || len(bytes.TrimLeft(offset, "0123456789")) > 0 {
-			return fault.Usage.Errorf("the input format put no offset before %s; set -D stream.map.input.ignoreKey=true", fault.Excerpt(piece))
+			return fault.Usage.Errorf("the input format put no offset before %s; set -D stream.map.input.ignoreKey=true",
+				fault.Excerpt(piece))
 		}
 		piece = line
 	}

@@ -52,7 +52,8 @@ func TestLines(t *testing.T) {
 		{customClass, "true", true, "7\t1\n", "7\t1\n"},
 		{customClass, "false", true, "7\t1\n", "7\t1\n"},
 	} {
-		if got, err := restore(formatTask(c.class, c.ignoreKey), strings.NewReader(c.in), c.tabbed); got != c.want || err != nil {
+		got, err := restore(formatTask(c.class, c.ignoreKey), strings.NewReader(c.in), c.tabbed)
+		if got != c.want || err != nil {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}
 	}
@@ -69,7 +70,8 @@ func TestLinesRefusesWhatCouldGroupByOffset(t *testing.T) {
 		{nLineClass, "", "2\n"},
 	} {
 		_, err := restore(formatTask(c.class, c.ignoreKey), strings.NewReader(c.in), true)
-		if err == nil || fault.CodeOf(err) != fault.Usage || !strings.Contains(err.Error(), "stream.map.input.ignoreKey") {
+		if err == nil || fault.CodeOf(err) != fault.Usage ||
+			!strings.Contains(err.Error(), "stream.map.input.ignoreKey") {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}

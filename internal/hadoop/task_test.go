@@ -14,7 +14,8 @@ func taskWith(env map[string]string) *Task {
 
 func TestDetect(t *testing.T) {
 	task := taskWith(map[string]string{
-		"mapreduce_map_input_file": "hdfs://name/in.tsv", "mapreduce_map_input_start": "5000000000", "mapreduce_map_cpu_vcores": "4",
+		"mapreduce_map_input_file": "hdfs://name/in.tsv", "mapreduce_map_input_start": "5000000000",
+		"mapreduce_map_cpu_vcores": "4",
 	})
 	if task.File != "hdfs://name/in.tsv" || task.Start != 5_000_000_000 || task.Cores != 4 {
 		t.Errorf("got %+v", task)

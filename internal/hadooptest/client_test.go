@@ -217,7 +217,8 @@ func TestInterruptKillsTheJobAndRemovesItsOutput(t *testing.T) {
 
 func TestFailureOnAClusterSaysWhereTheMessageIs(t *testing.T) {
 	s := newBareShell(t)
-	s.useMapred(`printf '%s\n' 'Running job: job_17_0042' 'subprocess failed with code 3' 'Job not successful!'; exit 1`)
+	s.useMapred(`printf '%s\n' 'Running job: job_17_0042' 'subprocess failed with code 3' 'Job not successful!'
+		exit 1`)
 	s.run(s.install("prefix"), job...).exits(3).
 		endsWith("the job failed on a bad record", "yarn logs -applicationId application_17_0042")
 }
@@ -249,7 +250,8 @@ func TestOverwriteRefuses(t *testing.T) {
 			for file := range strings.FieldsSeq(c.files) {
 				s.write(file, "a\t1\n")
 			}
-			s.run(s.install("prefix"), "--overwrite", "--input", c.input, "--output", "out").exits(2).endsWith(c.message)
+			s.run(s.install("prefix"), "--overwrite", "--input", c.input, "--output", "out").
+				exits(2).endsWith(c.message)
 			for file := range strings.FieldsSeq(c.files) {
 				s.equal(s.read(s.path(file)), "a\t1\n")
 			}

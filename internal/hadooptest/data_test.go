@@ -18,7 +18,8 @@ const dwellMeans = "five\t2323.0\nfour\t1626.0\none\t3.9\nsix\t1173.0\nthree\t98
 // awkwardKeys would merge, split or change places under a careless sort, decoder or parser.
 var awkwardKeys = []string{
 	"", " ", "a", "a ", " a", "A", "a b", "a!", "ab", "a\x01", "a\x1fb", "\x00", "\x01", "a\\", `a\tb`, `a"b`, "it's",
-	"1", "01", "1.0", "-1", "\u00e9", "e\u0301", "日本", "\U0001f600", "\uff5e", "a\xff", "a\xfe", "\u2028", "$HOME", "%41",
+	"1", "01", "1.0", "-1", "\u00e9", "e\u0301", "日本", "\U0001f600", "\uff5e", "a\xff", "a\xfe", "\u2028",
+	"$HOME", "%41",
 	"reporter:counter:keystat,records_read,1",
 }
 

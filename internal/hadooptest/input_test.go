@@ -25,7 +25,8 @@ func TestInputFormats(t *testing.T) {
 		{"key and value", keyValueFormat, "", "dwell.tsv", "mapper", 1},
 		{"key and value without tabs", keyValueFormat, "", "a.csv,b.csv", "mapper -d comma --header", 2},
 		{"n lines", nLineFormat, fiveLines, "dwell.tsv", "mapper", 3},
-		{"n lines without offsets", nLineFormat, fiveLines + " stream.map.input.ignoreKey=true", "dwell.tsv", "mapper", 3},
+		{"n lines without offsets", nLineFormat, fiveLines + " stream.map.input.ignoreKey=true",
+			"dwell.tsv", "mapper", 3},
 		{"n lines under a header", nLineFormat, fiveLines, "a.csv,b.csv", "mapper -d comma --header", 4},
 		{"joined files", combineFormat, "", "a.csv,b.csv", "mapper -d comma --header --columns site,secs", 1},
 	} {
@@ -44,7 +45,8 @@ func TestInputFormats(t *testing.T) {
 
 func TestJoinedFilesRefuseSkip(t *testing.T) {
 	s := newJobShell(t)
-	s.stream(nil, "-inputformat", combineFormat, "-input", "dwell.tsv", "-mapper", "mapper --skip 1", "-reducer", "reducer").
+	s.stream(nil, "-inputformat", combineFormat, "-input", "dwell.tsv",
+		"-mapper", "mapper --skip 1", "-reducer", "reducer").
 		exits(1).says("failed with code 2", "--skip cannot work")
 }
 
@@ -95,7 +97,8 @@ func TestFilesDifferInFormatAndLayout(t *testing.T) {
 func TestWhatCannotBeCutGoesWhole(t *testing.T) {
 	const again = "running the job again"
 	plain, broken := strings.Repeat("x,1\n", 30_000), strings.Repeat("\"y"+strings.Repeat("\nz", 99)+"\",2\n", 2000)
-	w3c := "#Fields: site secs\n" + strings.Repeat("x 1\n", 60_000) + "#Fields: secs site\n" + strings.Repeat("2 x\n", 60_000)
+	w3c := "#Fields: site secs\n" + strings.Repeat("x 1\n", 60_000) +
+		"#Fields: secs site\n" + strings.Repeat("2 x\n", 60_000)
 	for _, c := range []struct {
 		name, first, second string
 		runsAgain           bool

@@ -22,8 +22,9 @@ func TestSample(t *testing.T) {
 		want   counters
 	}{
 		{"combiner", []string{"-mapper", "mapper --no-combine", "-combiner", "combiner", "-reducer", "reducer"}, counters{
-			"Map input records": 14, "Map output records": 14, "Combine input records": 14, "Combine output records": 6,
-			"Reduce input groups": 6, "Reduce input records": 6, "Reduce output records": 6,
+			"Map input records": 14, "Map output records": 14, "Combine input records": 14,
+			"Combine output records": 6, "Reduce input groups": 6, "Reduce input records": 6,
+			"Reduce output records": 6,
 		}},
 		{"no combiner", []string{"-mapper", "mapper --no-combine", "-reducer", "reducer"}, counters{
 			"Combine input records": 0, "Reduce input records": 14, "partials_written": 14, "partials_read": 14,
@@ -44,9 +45,11 @@ func TestManySplitsAndSpills(t *testing.T) {
 	const rows = 400_000
 	s := newJobShell(t)
 	s.write("in.tsv", awkwardRows(rows))
-	s.setenv("HADOOP_CLIENT_OPTS=" + quickJVM + " -Dlog4j.configuration=file:" + s.checkout("internal/hadooptest/testdata/spills.properties"))
+	logging := s.checkout("internal/hadooptest/testdata/spills.properties")
+	s.setenv("HADOOP_CLIENT_OPTS=" + quickJVM + " -Dlog4j.configuration=file:" + logging)
 	r := s.submit("--input", "in.tsv", "--reducers", "3", "--no-combine", "-s", "count,sum,mean",
-		"-D", "fs.local.block.size=1000000", "-D", "mapreduce.task.io.sort.mb=1", "-D", "mapreduce.map.sort.spill.percent=0.4").succeeds()
+		"-D", "fs.local.block.size=1000000", "-D", "mapreduce.task.io.sort.mb=1",
+		"-D", "mapreduce.map.sort.spill.percent=0.4").succeeds()
 	r.counted(counters{"Map output records": rows, "records_read": rows, "keys_written": 2000 + len(awkwardKeys)})
 	// From three spills on, the combiner also runs over its own output.
 	splits, spills := r.splits(5, 3), strings.Count(r.stderr, "Finished spill")
@@ -61,7 +64,8 @@ func TestAllStatistics(t *testing.T) {
 	s.write("in.csv", survey(60_000))
 	const stats = "count,sum,min,max,range,mean,wmean,var,stddev,pvar,pstddev,median,p99.9,rows,distinct"
 	flags := slices.Concat(surveyFlags, []string{"-w", "weight", "-s", stats})
-	r := s.submit(append(flags, "--input", "in.csv", "--reducers", "2", "--no-combine", "-D", smallSplits)...).succeeds()
+	r := s.submit(append(flags, "--input", "in.csv", "--reducers", "2", "--no-combine", "-D", smallSplits)...)
+	r.succeeds()
 	r.counted(counters{"Combine input records": 60_000, "keys_written": 303, "keys_approximate": 3}).splits(7, 2)
 	s.equal(s.output(2), s.local(append(flags, "in.csv")...))
 }
@@ -109,7 +113,8 @@ func TestRollUp(t *testing.T) {
 func TestReportIsOverAllKeys(t *testing.T) {
 	s := newJobShell(t)
 	s.write("in.csv", survey(20_000))
-	flags := slices.Concat(surveyFlags, strings.Fields("-s rows,mean,p95 --sort 3:desc --top 50 --min-count 30 --format table"))
+	flags := strings.Fields("-s rows,mean,p95 --sort 3:desc --top 50 --min-count 30 --format table")
+	flags = append(flags, surveyFlags...)
 	s.report("in.csv", flags, "--reducers", "3", "-D", smallSplits).says("missing values in all").splits(2, 3)
 }
 

@@ -52,7 +52,8 @@ func TestSparkReadsJSONIntoSeveralParts(t *testing.T) {
 	s := newShell(t)
 	s.write("in.jsonl", clicks(10_000))
 	flags := []string{"-k", "user", "-s", "visits(ts),mean(secs)"}
-	s.spark(slices.Concat([]string{"--input", "in.jsonl", "--reducers", "3"}, flags, []string{"--"}, flags)...).succeeds()
+	args := slices.Concat([]string{"--input", "in.jsonl", "--reducers", "3"}, flags, []string{"--"}, flags)
+	s.spark(args...).succeeds()
 	got := slices.Sorted(strings.Lines(s.sparkOutput()))
 	s.equal(strings.Join(got, ""), s.keystat(append(flags, "in.jsonl")...))
 }

@@ -82,7 +82,8 @@ func (c *cluster) testKilledAttempt(t *testing.T) {
 	s.run("mapred", "job", "-kill-task", attempt).succeeds()
 
 	r := host.wait().succeeds()
-	r.counted(counters{"records_read": rows, "Map input records": rows, "Launched map tasks": r.splits(3, 1) + 1})
+	r.counted(counters{"records_read": rows, "Map input records": rows})
+	r.counted(counters{"Launched map tasks": r.splits(3, 1) + 1})
 	if attempts := s.read(s.path("attempts")); !strings.Contains(attempts, strings.TrimSuffix(attempt, "0")+"1") {
 		t.Errorf("%s was not retried:\n%s", attempt, attempts)
 	}

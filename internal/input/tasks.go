@@ -69,8 +69,9 @@ func checkAssumptions(counters []string) error {
 		flag, assumed, _ := strings.Cut(setting, "_")
 		for _, other := range counters {
 			if shown, isShown := strings.CutPrefix(other, showingSetting+flag+"_"); isShown && shown != assumed {
-				return fault.BadRecord.Errorf("a file is ambiguous, since it leaves --%s open while another shows it to be %s; "+
-					"say --%[1]s %[2]s if the files are alike, and otherwise read them in separate jobs", flag, shown)
+				return fault.BadRecord.Errorf("a file is ambiguous, since it leaves --%s open "+
+					"while another shows it to be %s; say --%[1]s %[2]s if the files are alike, "+
+					"and otherwise read them in separate jobs", flag, shown)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ Usage: spark-submit keystat_spark.py --input PATH --output DIR [MAPPER FLAG...] 
 """
 
 import argparse
+import codecs
 import os
 import re
 import shlex
@@ -38,6 +39,8 @@ def transform(spark: SparkSession, lines: DataFrame, command: str) -> DataFrame:
 def pin_layout(mapper: Path, flags: list[str], lines: DataFrame) -> list[str]:
     """Returns the flags under which every partition is read as the start of a file is."""
     sample = b"".join(row[0] + b"\n" for row in lines.selectExpr(AS_BYTES).take(SAMPLE_LINES))
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        sys.exit("keystat_spark: Spark cannot cut UTF-16 into lines; convert it to UTF-8")
     described = subprocess.run([mapper, "--describe", *flags], input=sample, stdout=subprocess.PIPE, check=False)
     if described.returncode != 0:
         sys.exit(described.returncode)
