@@ -75,8 +75,8 @@ func (r *lineRestorer) restorePiece() error {
 	if r.atStart && r.dropOffset {
 		offset, line, found := bytes.Cut(piece, []byte{'\t'})
 		if !found || len(offset) == 0 || len(bytes.TrimLeft(offset, "0123456789")) > 0 {
-			return fault.Usage.Errorf("the input format put no offset before %s; set -D stream.map.input.ignoreKey=true",
-				fault.Excerpt(piece))
+			return fault.Usage.Errorf("the input format put no offset before %s; "+
+				"set -D stream.map.input.ignoreKey=true", fault.Excerpt(piece))
 		}
 		piece = line
 	}

@@ -21,7 +21,7 @@ func TestSample(t *testing.T) {
 		stages []string
 		want   counters
 	}{
-		{"combiner", []string{"-mapper", "mapper --no-combine", "-combiner", "combiner", "-reducer", "reducer"}, counters{
+		{"combiner", append([]string{"-mapper", "mapper --no-combine"}, plainStages[2:]...), counters{
 			"Map input records": 14, "Map output records": 14, "Combine input records": 14,
 			"Combine output records": 6, "Reduce input groups": 6, "Reduce input records": 6,
 			"Reduce output records": 6,

@@ -66,7 +66,8 @@ func (c *cluster) heldJob(t *testing.T, name string, rows int) (s *shell, host r
 	}
 	s.setenv("KEYSTAT_LINUX_BIN=held")
 	host = s.start(s.checkout("scripts/keystat-hadoop"), "--input", name+".tsv", "--output", name, "--no-combine",
-		"-D", "mapreduce.map.speculative=false", "-D", "test.directory="+s.dir, "-D", "test.mapper="+s.checkout("bin/mapper"))
+		"-D", "mapreduce.map.speculative=false",
+		"-D", "test.directory="+s.dir, "-D", "test.mapper="+s.checkout("bin/mapper"))
 	var hold *os.File
 	s.await("the attempt to start", func() bool {
 		hold, _ = os.OpenFile(s.path("hold"), os.O_WRONLY|syscall.O_NONBLOCK, 0)
