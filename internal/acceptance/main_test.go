@@ -114,6 +114,9 @@ func output(t *testing.T, dir, command string) string {
 
 func copySamples(dir string) {
 	for _, name := range []string{"dwell.tsv", "clicks.csv", "access.log"} {
-		check(os.WriteFile(dir+"/"+name, must(os.ReadFile(root+"/testdata/"+name)), 0o600))
+		// A golden test may bring its own file of that name.
+		if _, err := os.Stat(dir + "/" + name); err != nil {
+			check(os.WriteFile(dir+"/"+name, must(os.ReadFile(root+"/testdata/"+name)), 0o600))
+		}
 	}
 }
