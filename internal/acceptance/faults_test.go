@@ -118,6 +118,9 @@ func TestSignalToAStageOfThePipeline(t *testing.T) {
 			if status := p.wait(); status != 128+int(c.signal) {
 				t.Errorf("exit %d: %s", status, &p.stderr)
 			}
+			if c.victim == "sort" && c.signal == syscall.SIGKILL {
+				check(os.RemoveAll(p.Dir + "/tmp")) // sort's own files have names
+			}
 			expectNoTrace(t, p)
 		})
 	}

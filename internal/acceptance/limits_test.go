@@ -2,19 +2,8 @@ package acceptance
 
 import (
 	"fmt"
-	"runtime"
-	"syscall"
 	"testing"
 )
-
-// peakMiB returns the resident memory of the largest process that a finished command ran.
-func (p *process) peakMiB() int {
-	peak := int(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10)
-	if runtime.GOOS == "darwin" {
-		return peak >> 10
-	}
-	return peak
-}
 
 func endless(text string) string { return fmt.Sprintf(`yes '%s' | tr -d '\n'`, text) }
 
@@ -46,10 +35,9 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			p := newProcess(t.TempDir(), fmt.Sprintf("(printf '%s'; %s) | %s", c.start, c.rest, c.stage))
-			check(p.Start())
-			if status := p.wait(); status != c.status || p.peakMiB() > c.mostMiB {
-				t.Errorf("exit %d, at %d MiB: %s", status, p.peakMiB(), &p.stderr)
+			p, status, peakMiB := runMeasured(t.TempDir(), fmt.Sprintf("(printf '%s'; %s) | %s", c.start, c.rest, c.stage))
+			if status != c.status || peakMiB > c.mostMiB {
+				t.Errorf("exit %d, at %d MiB: %s", status, peakMiB, &p.stderr)
 			}
 		})
 	}
@@ -76,10 +64,9 @@ func TestMemoryKeepsToTheBudget(t *testing.T) {
 				"keystat %s --threads 8",
 				"keystat %s --threads 8 --format state | keystat %[1]s --sort 2:desc",
 			} {
-				p := newProcess(dir, rows+" | "+fmt.Sprintf(job, flags)+" | sed -n '$='")
-				check(p.Start())
-				if p.wait() != 0 || p.stdout.String() != fmt.Sprintln(c.keys) || p.peakMiB() > budgetMiB+allowanceMiB {
-					t.Errorf("%s: at %d MiB, with %q keys: %s", job, p.peakMiB(), &p.stdout, &p.stderr)
+				p, status, peakMiB := runMeasured(dir, rows+" | "+fmt.Sprintf(job, flags)+" | sed -n '$='")
+				if status != 0 || p.stdout.String() != fmt.Sprintln(c.keys) || peakMiB > budgetMiB+allowanceMiB {
+					t.Errorf("%s: at %d MiB, with %q keys: %s", job, peakMiB, &p.stdout, &p.stderr)
 				}
 			}
 		})

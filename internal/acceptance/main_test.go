@@ -29,6 +29,7 @@ var (
 const deadline = 2 * time.Minute
 
 func TestMain(m *testing.M) {
+	measureIfAsked()
 	flag.Parse()
 	root = must(filepath.Abs("../.."))
 	build := must(os.MkdirTemp("", "keystat-build"))

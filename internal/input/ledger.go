@@ -165,6 +165,7 @@ func (l *ledger) settleOpening(e *entry) error {
 		return nil
 	}
 	l.tellLayout(t)
+	l.tellOnce(t, t.Caveat)
 	for _, notice := range t.layout.Notices {
 		l.tellOnce(t, notice)
 	}
@@ -177,7 +178,8 @@ func (l *ledger) tellLayout(t *table) {
 	if t.kind != delimitedKind && l.From == nil {
 		flags = []string{"--from", t.kind.Name}
 	}
-	if t.kind == State || l.InTask || slices.Equal(flags, l.readAs) {
+	// A binary format is no guess, so it needs no word.
+	if t.kind.isBinary || l.InTask || slices.Equal(flags, l.readAs) {
 		return
 	}
 	if l.readAs = flags; len(flags) == 0 {

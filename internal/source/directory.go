@@ -34,6 +34,10 @@ func (l *List) walk(path string, above []fs.FileInfo, yield func(*Input, error) 
 	if err != nil {
 		return fail(err)
 	}
+	if slices.ContainsFunc(entries, isTableLog) {
+		yield = withCaveat(yield, "its directory is a Delta Lake or Hudi table, whose log keystat does not read, "+
+			"so rows that were since deleted or rewritten count too")
+	}
 	for _, entry := range entries {
 		// Joining by hand keeps a ".." that follows a link.
 		child := strings.TrimSuffix(path, "/") + "/" + entry.Name()
@@ -42,4 +46,17 @@ func (l *List) walk(path string, above []fs.FileInfo, yield func(*Input, error) 
 		}
 	}
 	return true
+}
+
+func isTableLog(entry fs.DirEntry) bool {
+	return entry.Name() == "_delta_log" || entry.Name() == ".hoodie"
+}
+
+func withCaveat(yield func(*Input, error) bool, caveat string) func(*Input, error) bool {
+	return func(input *Input, err error) bool {
+		if err == nil {
+			input.Caveat = caveat
+		}
+		return yield(input, err)
+	}
 }

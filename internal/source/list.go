@@ -33,6 +33,8 @@ type Input struct {
 	// Found says that the input lay beneath a directory, and was not named itself.
 	Found   bool
 	IsStdin bool
+	// Caveat, unless it is empty, is a notice about the directory that the input lay beneath.
+	Caveat string
 	// Start is where the input starts in its file. Only a later split of a Hadoop task has one.
 	Start int64
 	// Cut says that the input may be only some lines of its file, as in a Hadoop task.
