@@ -31,7 +31,8 @@ func (c *Client) explainFailure(ctx context.Context, log *jobLog, out *Output) e
 	}
 	application := "application_" + strings.TrimPrefix(log.id, "job_")
 	showLogs := []string{"logs", "-applicationId", application, "-log_files", "stderr"}
-	if c.isOnCluster(log) && c.yarn != "" && log.code != 0 && log.code != fault.NeedsWhole {
+	// The client shows no code for a task's last attempt, so the logs may be the only place that has it.
+	if c.isOnCluster(log) && c.yarn != "" && log.ended && log.code != fault.NeedsWhole {
 		c.fetchMessage(ctx, showLogs, log)
 	}
 	code, cause := cmp.Or(log.code, fault.IO), causes[log.code]

@@ -74,8 +74,21 @@ func (c *Client) submit(ctx context.Context, s *submission, log *jobLog) error {
 		ended <- client.Wait()
 		_ = logged.Close() // it cannot fail
 	}()
-	log.read(said, c.Log)
+	log.read(said, untilDone{ctx, c.Log})
 	return <-ended
+}
+
+// untilDone drops what is written after an interrupt, which is only Hadoop's complaints about it.
+type untilDone struct {
+	ctx context.Context
+	out io.Writer
+}
+
+func (u untilDone) Write(p []byte) (int, error) {
+	if u.ctx.Err() != nil {
+		return len(p), nil
+	}
+	return u.out.Write(p)
 }
 
 func (c *Client) fillScratch(scratch string, s *submission) error {
