@@ -67,10 +67,17 @@ type flagFile struct {
 
 func (c *Client) newSubmission(j Job, out *Output) *submission {
 	s := &submission{linksStages: !isPlainPath(c.shipped)}
-	mapper, reducer := s.stageCommand(j.Mapper), s.stageCommand(j.Reducer)
-	s.words = slices.Concat(c.streaming, defineFlags(c.properties(j, out)),
-		[]string{"-files", strings.Join(s.shippedFiles(c.shipped), ","), "-libjars", jarName},
-		[]string{"-inputformat", hadoop.BlockFormat})
+	// Local tasks can run the stages where they lie, which spares half a second of copying.
+	var stagesAt string
+	if c.Local && !s.linksStages {
+		stagesAt = c.shipped + "/"
+	}
+	mapper, reducer := stagesAt+s.stageCommand(j.Mapper), stagesAt+s.stageCommand(j.Reducer)
+	s.words = slices.Concat(c.streaming, defineFlags(c.properties(j, out)))
+	if stagesAt == "" || len(s.flagFiles) > 0 {
+		s.words = append(s.words, "-files", strings.Join(s.shippedFiles(c.shipped), ","))
+	}
+	s.words = append(s.words, "-libjars", jarName, "-inputformat", hadoop.BlockFormat)
 	for _, input := range j.Inputs {
 		s.words = append(s.words, "-input", c.asInput(input))
 	}
@@ -78,7 +85,7 @@ func (c *Client) newSubmission(j Job, out *Output) *submission {
 	if j.Reducers > 0 {
 		s.words = append(s.words, "-numReduceTasks", strconv.Itoa(j.Reducers))
 	}
-	s.words = append(s.words, "-mapper", mapper, "-combiner", "combiner", "-reducer", reducer)
+	s.words = append(s.words, "-mapper", mapper, "-combiner", stagesAt+"combiner", "-reducer", reducer)
 	return s
 }
 
