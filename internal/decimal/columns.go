@@ -74,14 +74,11 @@ func FloorWords(multiples, a, steps []Word) int {
 
 // Pick returns the numbers at some indexes. It keeps them in words, which has
 // one for each index, and which may be v's own if the indexes ascend.
-func (v *Values) Pick(words []Word, indexes []uint32) Values {
-	picked, from := Values{Words: words}, v.Words
-	words = words[:len(indexes)]
-	for i, index := range indexes {
-		words[i] = from[index]
-	}
-	if len(v.big) == 0 {
-		return picked
+// Ordinary says that none of them is missing or big.
+func (v *Values) Pick(words []Word, indexes []uint32) (picked Values, ordinary bool) {
+	picked.Words = words
+	if ordinary = pickWords(words, v.Words, indexes); ordinary || len(v.big) == 0 {
+		return picked, ordinary
 	}
 	for i, index := range indexes {
 		if words[i].Exp == bigExp {
@@ -89,7 +86,19 @@ func (v *Values) Pick(words []Word, indexes []uint32) Values {
 			picked.Set(i, v.big[int(index)])
 		}
 	}
-	return picked
+	return picked, false
+}
+
+func pickWords(words, from []Word, indexes []uint32) (ordinary bool) {
+	words = words[:len(indexes)]
+	// An ordinary exponent leaves its two bits below the sign alike, and the marks do not.
+	var marks int32
+	for i, index := range indexes {
+		w := from[index]
+		words[i] = w
+		marks |= w.Exp ^ w.Exp>>1
+	}
+	return marks&missingExp == 0
 }
 
 // CountMissing returns how many of the numbers are missing.

@@ -19,8 +19,8 @@ func (s *Sums) AddSquares(ids []uint32, values *Values) {
 	}
 }
 
-// addSmallSquares adds squares until one needs the general path, and returns how many it added.
-func addSmallSquares(sums []sum, ids []uint32, words []Word) int {
+// addSmallSquaresPortable adds squares until one needs the general path, and returns how many it added.
+func addSmallSquaresPortable(sums []sum, ids []uint32, words []Word) int {
 	words = words[:len(ids)]
 	for i, id := range ids {
 		t, w := &sums[id], words[i]

@@ -85,8 +85,8 @@ func (s *Sums) AddEach(ids []uint32, values *Values) {
 	}
 }
 
-// addAligned adds words until one needs the general path, and returns how many it added.
-func addAligned(sums []sum, ids []uint32, words []Word) int {
+// addAlignedPortable adds words until one needs the general path, and returns how many it added.
+func addAlignedPortable(sums []sum, ids []uint32, words []Word) int {
 	words = words[:len(ids)]
 	for i, id := range ids {
 		t, w := &sums[id], words[i]

@@ -76,7 +76,7 @@ func (v *vector) pick(from *vector, entries []uint32) {
 	case testKind:
 		gather(&v.truths, from.truths, entries)
 	default:
-		v.numbers, v.complete = from.numbers.Pick(resize(&v.words, len(entries)), entries), from.complete
+		v.numbers, v.complete = from.numbers.Pick(resize(&v.words, len(entries)), entries)
 	}
 	v.problems, v.spareProblems = pickProblems(v.spareProblems[:0], from.problems, entries), v.problems
 }
@@ -119,7 +119,7 @@ func (v *vector) setNumber(entry int, number decimal.Decimal, present bool) {
 
 // copyNumbers sets the numbers to a copy of others, which the caller may change.
 func (v *vector) copyNumbers(from decimal.Values) {
-	v.numbers = from.Pick(resize(&v.words, v.size), v.frame.everyEntry(v.size))
+	v.numbers, _ = from.Pick(resize(&v.words, v.size), v.frame.everyEntry(v.size))
 }
 
 func (v *vector) isMissing(entry int) bool {

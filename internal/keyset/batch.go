@@ -2,6 +2,8 @@ package keyset
 
 import (
 	"bytes"
+	"math/bits"
+	"slices"
 
 	"keystat/internal/slab"
 )
@@ -9,13 +11,17 @@ import (
 // Batch is a list of keys, repeats allowed, that are ready to be looked up.
 type Batch struct {
 	List
-	hashes []uint32
+	hashes   []uint32
+	borrowed bool // some block is the text that AppendSpans was given
 }
 
 // Clear removes all keys, keeping enough memory for as many again.
 func (b *Batch) Clear() {
 	b.keys, b.hashes, b.longest = b.keys[:0], b.hashes[:0], 0
 	switch {
+	case b.borrowed:
+		clear(b.blocks)
+		b.blocks, b.blockBytes, b.borrowed = b.blocks[:0], 0, false
 	case b.blockBytes > 8*maxBlockBytes:
 		b.blocks, b.blockBytes = nil, 0
 	case len(b.blocks) > 1:
@@ -39,19 +45,28 @@ var lengthMasks = func() (masks [inlineBytes + 1]packed) {
 	return masks
 }()
 
-// AppendSpans is the fast twin of Append, for keys that lie in padded text.
+// AppendSpans is the fast twin of Append, for keys that lie in padded text. The batch
+// borrows its long keys from the text, which must stay as it is until the batch is cleared.
 func (b *Batch) AppendSpans(text []byte, spans []slab.Span) {
 	var keys []packed
 	var hashes []uint32
 	b.keys, keys = slab.Extend(b.keys, len(spans))
 	b.hashes, hashes = slab.Extend(b.hashes, len(spans))
-	for i := 0; ; i++ {
-		i += packShort(keys[i:], hashes[i:], slab.WordsOf(text), spans[i:])
-		if i == len(spans) {
-			return
+	short := packShort(keys, hashes, slab.WordsOf(text), spans)
+	if short == len(spans) {
+		return
+	}
+	b.blocks, b.borrowed = append(b.blocks, slices.Clip(text)), true
+	for first := short; first < len(spans); first += 64 {
+		some := spans[first:min(first+64, len(spans))]
+		// Short and long keys often mix, so a branch between them would be mispredicted.
+		long := packShortOnes(keys[first:], hashes[first:], slab.WordsOf(text), some)
+		for ; long != 0; long &= long - 1 {
+			i := first + bits.TrailingZeros64(long)
+			key := text[spans[i].Start:spans[i].End]
+			keys[i] = packLong(key, placeOf(len(b.blocks)-1, int(spans[i].Start)))
+			hashes[i], b.longest = uint32(keys[i].b), max(b.longest, len(key))
 		}
-		keys[i] = b.pack(text[spans[i].Start:spans[i].End])
-		hashes[i] = keys[i].hash()
 	}
 }
 
@@ -68,6 +83,20 @@ func packShort(keys []packed, hashes []uint32, text slab.Words, spans []slab.Spa
 		keys[i], hashes[i] = packed{a, b, c}, hashWords(a, b, c)
 	}
 	return len(spans)
+}
+
+// packShortOnes packs the short ones among up to 64 keys, and returns a bit for each that is long.
+func packShortOnes(keys []packed, hashes []uint32, text slab.Words, spans []slab.Span) (long uint64) {
+	for i := len(spans) - 1; i >= 0; i-- {
+		long = 2*long + uint64(inlineBytes-(spans[i].End-spans[i].Start))>>31
+	}
+	for short := ^long & (1<<len(spans) - 1); short != 0; short &= short - 1 {
+		i := bits.TrailingZeros64(short)
+		start, mask := spans[i].Start, &lengthMasks[spans[i].End-spans[i].Start]
+		a, b, c := text.At(start)&mask.a, text.At(start+8)&mask.b, text.At(start+16)&mask.c
+		keys[i], hashes[i] = packed{a, b, c}, hashWords(a, b, c)
+	}
+	return long
 }
 
 // AppendPicked adds the keys of another batch at the given indexes.

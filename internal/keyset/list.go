@@ -44,6 +44,22 @@ func hashWords(a, b, c uint64) uint32 {
 	return uint32(fold(fold(a^seeds[0], b^seeds[1])^seeds[2], c^seeds[3]) * 0x9e3779b97f4a7c15 >> 32)
 }
 
+// hashLong takes a key of two to four pairs of words as pairs that overlap, since a call would cost more.
+func hashLong(key []byte) uint64 {
+	if len(key) > 64 {
+		return maphash.Bytes(longSeed, key)
+	}
+	pair := func(at int, seed uint64) uint64 {
+		words := (*[16]byte)(key[at:])
+		return fold(binary.LittleEndian.Uint64(words[:8])^seeds[0], binary.LittleEndian.Uint64(words[8:])^seed)
+	}
+	hash := pair(len(key)-16, pair(0, seeds[1])^seeds[2])
+	if len(key) > 32 {
+		hash = pair(len(key)-32, pair(16, hash^seeds[1])^seeds[2])
+	}
+	return fold(hash^seeds[3], 0x9e3779b97f4a7c15+uint64(2*len(key)))
+}
+
 func (k *packed) hash() uint32 {
 	if k.long() {
 		return uint32(k.b)
@@ -124,13 +140,19 @@ func (l *List) longBytes(k *packed) []byte { return l.blocks[k.c>>32][uint32(k.c
 // pack returns a key in packed form, storing its bytes if it is long.
 func (l *List) pack(key []byte) packed {
 	if len(key) > inlineBytes {
-		return packed{uint64(len(key))<<8 | longMark, maphash.Bytes(longSeed, key), l.store(key)}
+		return packLong(key, l.store(key))
 	}
 	var padded [inlineBytes]byte
 	copy(padded[:], key)
 	order := binary.LittleEndian
 	return packed{order.Uint64(padded[:]), order.Uint64(padded[8:]), order.Uint64(padded[16:])}
 }
+
+func packLong(key []byte, place uint64) packed {
+	return packed{uint64(len(key))<<8 | longMark, hashLong(key), place}
+}
+
+func placeOf(block, offset int) uint64 { return uint64(block)<<32 | uint64(offset) }
 
 // adopt returns another list's key as a key of this one.
 func (l *List) adopt(from *List, k packed) packed {
@@ -149,7 +171,7 @@ func (l *List) store(key []byte) (place uint64) {
 		last++
 	}
 	l.longest = max(l.longest, len(key))
-	place = uint64(last)<<32 | uint64(len(l.blocks[last]))
+	place = placeOf(last, len(l.blocks[last]))
 	l.blocks[last] = append(l.blocks[last], key...)
 	return place
 }
@@ -162,7 +184,16 @@ func (l *List) equal(id uint32, from *List, k *packed) bool {
 		return false
 	}
 	if own.long() {
-		return bytes.Equal(l.longBytes(own), from.longBytes(k))
+		return equalLong(l.longBytes(own), from.longBytes(k))
 	}
 	return own.c == k.c
+}
+
+// equalLong compares keys of one length. It needs no call for those that two pairs of words cover.
+func equalLong(a, b []byte) bool {
+	if len(a) > 32 {
+		return bytes.Equal(a, b)
+	}
+	last := len(a) - 16
+	return [16]byte(a) == [16]byte(b) && [16]byte(a[last:]) == [16]byte(b[last:])
 }

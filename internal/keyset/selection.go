@@ -14,7 +14,7 @@ func (s *Selection) Of(from *List, indexes []uint32) *Batch {
 		keys[i] = from.keys[index]
 		hashes[i] = keys[i].hash()
 	}
-	s.batch = Batch{*from, hashes}
+	s.batch = Batch{List: *from, hashes: hashes}
 	s.batch.keys = keys
 	return &s.batch
 }

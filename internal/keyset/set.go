@@ -101,7 +101,9 @@ func (s *Set) IDs(ids []uint32, batch *Batch) {
 		some := ids[first:min(first+64, len(ids))]
 		for doubts := doubtsOf(some, batch.keys[first:], s.keys); doubts != 0; doubts &= doubts - 1 {
 			i := first + bits.TrailingZeros64(doubts)
-			ids[i] = s.findOrAdd(batch, i)
+			if key := &batch.keys[i]; !key.long() || !s.equal(ids[i], &batch.List, key) {
+				ids[i] = s.findOrAdd(batch, i)
+			}
 		}
 	}
 }

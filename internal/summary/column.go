@@ -119,6 +119,9 @@ func (c *Column) Add(ids []uint32, values *batch.Column, weights *decimal.Values
 // count counts the values that are not missing, and sums them if they are numbers.
 func (c *Column) count(ids []uint32, values *batch.Column) {
 	counts := c.counts
+	if !c.hasSums() {
+		slab.Prefetch(counts, ids)
+	}
 	switch c.spec.Reading {
 	case batch.Numbers:
 		c.sums.AddEach(ids, &values.Numbers)

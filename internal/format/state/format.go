@@ -95,9 +95,9 @@ func (f Format) Open(file *source.File, request format.Request) (format.Reader, 
 // reader has one piece, since only a whole section can be checked.
 type reader struct {
 	Format
-	file    *source.File
-	layout  format.Layout
-	taken   atomic.Bool
+	file   *source.File
+	layout format.Layout
+	taken  atomic.Bool
 }
 
 func (r *reader) Layout() *format.Layout { return &r.layout }
