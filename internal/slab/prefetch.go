@@ -5,8 +5,9 @@ import (
 	"unsafe"
 )
 
-// CacheBytes is about the most of one array that stays in a core's own cache.
-const CacheBytes = 512 << 10
+// CacheBytes is about the most of one array that stays in a core's own cache,
+// which it shares with the input and with the arrays of other columns and shards.
+const CacheBytes = 64 << 10
 
 // Uncached reports whether an array is larger than that.
 func Uncached[T any](array []T) bool { return Bytes(array) > CacheBytes }
