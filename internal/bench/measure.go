@@ -28,6 +28,10 @@ type trial struct {
 // measure runs the trials in turn, so that a change in the machine's load touches all alike.
 func (b *bench) measure(trials ...*trial) {
 	times := make([][]float64, len(trials))
+	for _, t := range trials {
+		// The first to run must not pay for bringing the input into the page cache.
+		b.run(&trial{command: `find "$in" -type f -exec cat {} + >/dev/null`, input: t.input})
+	}
 	for range b.runs {
 		for i, t := range trials {
 			t.output = filepath.Join(b.dir, "result-"+strconv.Itoa(i))
@@ -44,7 +48,7 @@ func (b *bench) run(t *trial) (seconds float64) {
 	check(os.RemoveAll(t.output))
 	command := exec.Command("bash", "-o", "pipefail", "-c", t.command)
 	command.Env = append(os.Environ(), "in="+t.input, "out="+t.output, "dir="+b.dir, "LC_ALL=C",
-		fmt.Sprintf("PATH=%[1]s/bin:%[1]s/scripts:%[2]s/venv/bin:%[3]s", b.root, b.dir, os.Getenv("PATH")))
+		"PATH="+b.path())
 	start := time.Now()
 	if said, err := command.CombinedOutput(); err != nil {
 		log.Fatalf("%s: %v\n%s", t.command, err, said)
@@ -58,9 +62,16 @@ func (b *bench) run(t *trial) (seconds float64) {
 	return seconds
 }
 
+// path leads to DuckDB's own program ahead of the Python launcher that pip installs with it.
+func (b *bench) path() string {
+	duckdb := must(filepath.Glob(b.dir + "/venv/lib/*/site-packages/duckdb_cli"))
+	return strings.Join(slices.Concat(
+		[]string{b.root + "/bin", b.root + "/scripts"}, duckdb, []string{b.dir + "/venv/bin", os.Getenv("PATH")}), ":")
+}
+
 // works reports whether a command succeeds, and otherwise says what to do.
 func (b *bench) works(command, advice string) bool {
-	err := exec.Command("bash", "-c", `PATH=$0/venv/bin:$PATH; `+command, b.dir).Run()
+	err := exec.Command("bash", "-c", `PATH=$0; `+command, b.path()).Run()
 	if err != nil {
 		log.Print(advice)
 	}

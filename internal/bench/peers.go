@@ -21,13 +21,15 @@ func duckdbCommand(statement string) string {
 }
 
 func (b *bench) allPeers() []peer {
+	pipInstall := func(name string) string {
+		return fmt.Sprintf("python3 -m venv %[1]s/venv && %[1]s/venv/bin/pip install %s", b.dir, name)
+	}
 	return []peer{
-		{"DuckDB", "duckdb -version", "put its command-line program, duckdb, on PATH", func(w workload) string {
+		{"DuckDB", "duckdb -version", pipInstall("duckdb-cli"), func(w workload) string {
 			const target = `TO (getenv('out')) (FORMAT csv, DELIMITER '\t', HEADER false)`
 			return duckdbCommand("COPY (" + w.query + " ORDER BY ALL) " + target)
 		}},
-		{"Polars", "python3 -c 'import polars'",
-			fmt.Sprintf("python3 -m venv %[1]s/venv && %[1]s/venv/bin/pip install polars", b.dir),
+		{"Polars", "python3 -c 'import polars'", pipInstall("polars"),
 			func(w workload) string { return "python3 internal/bench/peers.py " + w.name + ` "$in" "$out"` }},
 		{"mawk", "command -v mawk", "apt-get install mawk, or brew install mawk", func(w workload) string {
 			// With many keys it takes most of a minute, and the other formats are beyond it.
