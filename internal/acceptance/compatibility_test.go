@@ -43,7 +43,8 @@ var changedSinceRelease = map[string]string{
 
 var messageOrComment = regexp.MustCompile(`(?m)^(! .*|# .*|)\n`)
 
-// results returns each command of a transcript, with its output and exit code. Messages may improve, so they are left out.
+// results returns each command of a transcript, with its output and exit code.
+// Messages may improve, so they are left out.
 func results(transcript string) []string {
 	return strings.Split("\n"+messageOrComment.ReplaceAllString(transcript, ""), "\n$ ")[1:]
 }

@@ -77,7 +77,9 @@ func TestReleaseArchives(t *testing.T) {
 func checkPackages(expect func(command, want string)) {
 	expect(`dpkg-deb -x keystat_1.2.3_`+runtime.GOARCH+`.deb deb`, "")
 	const installed = `export PATH=$PWD/deb/usr/bin:/usr/bin:/bin; cd deb/usr/share/keystat; `
-	for _, job := range []string{"cat dwell.tsv | mapper | sort | reducer", "keystat dwell.tsv", "keystat-local dwell.tsv", "keystat-pipe dwell.tsv"} {
+	for _, job := range []string{
+		"cat dwell.tsv | mapper | sort | reducer", "keystat dwell.tsv", "keystat-local dwell.tsv", "keystat-pipe dwell.tsv",
+	} {
 		expect(installed+job, sampleMeans)
 	}
 	expect(installed+`keystat -k user -s 'visits(ts),dwell(ts)' clicks.csv`, "ann\t2\t450.0\n")

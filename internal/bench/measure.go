@@ -54,7 +54,8 @@ func (b *bench) run(t *trial) (seconds float64) {
 		log.Fatalf("%s: %v\n%s", t.command, err, said)
 	}
 	seconds = time.Since(start).Seconds()
-	peak := int64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) >> 10 //nolint:unconvert // It is an int32 on some systems.
+	usage := command.ProcessState.SysUsage().(*syscall.Rusage)
+	peak := int64(usage.Maxrss) >> 10 //nolint:unconvert // It is an int32 on some systems.
 	if runtime.GOOS == "darwin" {
 		peak >>= 10
 	}
@@ -88,7 +89,8 @@ func checkAgreement(ours, theirs *trial) {
 		if !aMore && !bMore && line > 1 {
 			return
 		}
-		if !aMore || !bMore || !slices.EqualFunc(strings.Split(aLines.Text(), "\t"), strings.Split(bLines.Text(), "\t"), nearlyEqual) {
+		aCells, bCells := strings.Split(aLines.Text(), "\t"), strings.Split(bLines.Text(), "\t")
+		if !aMore || !bMore || !slices.EqualFunc(aCells, bCells, nearlyEqual) {
 			log.Fatalf("line %d: %s has %q, but %s has %q", line, ours.name, aLines.Text(), theirs.name, bLines.Text())
 		}
 	}

@@ -36,8 +36,8 @@ func (b *bench) allPeers() []peer {
 			if w.name != "few" && w.name != "doubles" {
 				return ""
 			}
-			return `mawk -F '\t' '{ sum[$1] += $2; n[$1]++ } END { for (k in n) printf "%s\t%.17g\n", k, sum[k] / n[k] }' ` +
-				`"$in" | sort >"$out"`
+			return `mawk -F '\t' '{ sum[$1] += $2; n[$1]++ } ` +
+				`END { for (k in n) printf "%s\t%.17g\n", k, sum[k] / n[k] }' "$in" | sort >"$out"`
 		}},
 	}
 }

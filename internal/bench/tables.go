@@ -75,7 +75,8 @@ func pick(random *rand.Rand, all []string) string { return all[random.IntN(len(a
 func appendEvent(dst []byte, random *rand.Rand, i int) []byte {
 	v := drawView(random, i, logRows)
 	return fmt.Appendf(dst,
-		`{"ts":%q,"user":"u%d","request":{"method":%q,"path":%q,"agent":%q},"status":%d,"bytes":%d,"cached":%t,"secs":%.3f}`,
+		`{"ts":%q,"user":"u%d","request":{"method":%q,"path":%q,"agent":%q},`+
+			`"status":%d,"bytes":%d,"cached":%t,"secs":%.3f}`,
 		v.at.Format(time.RFC3339), v.user, pick(random, methods), v.page, pick(random, agents),
 		v.status, random.IntN(100_000), random.IntN(3) == 0, v.secs)
 }

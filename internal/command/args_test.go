@@ -64,7 +64,8 @@ func FuzzArguments(f *testing.F) {
 			}
 		}
 		got, _, err := parse(&reducer, j.Args(job.InReducer), nil)
-		if err != nil || got.Report.Top != j.Report.Top || !slices.Equal(got.Sort, j.Sort) || got.SavesState != j.SavesState {
+		if err != nil || got.Report.Top != j.Report.Top ||
+			!slices.Equal(got.Sort, j.Sort) || got.SavesState != j.SavesState {
 			t.Fatalf("forwarded as %q: %v", j.Args(job.InReducer), err)
 		}
 	})
@@ -86,7 +87,8 @@ func TestMemorySizes(t *testing.T) {
 		"64M": 64 << 20, "2GiB": 2 << 30, "1.5g": 3 << 29, "64 MB": 64 << 20, "0.5k": 512, "010": 10,
 		"0": 0, "M": 0, "-1G": 0, "1iB": 0, "1e9": 0,
 	} {
-		if j, _, err := parse(&mapper, []string{"--memory", text}, nil); (err == nil) != (want > 0) || err == nil && j.Memory != want {
+		j, _, err := parse(&mapper, []string{"--memory", text}, nil)
+		if (err == nil) != (want > 0) || err == nil && j.Memory != want {
 			t.Errorf("%s gives %+v, %v; want %d", text, j, err, want)
 		}
 	}

@@ -75,7 +75,8 @@ func zshCompletion(name string, options []*job.Flag) string {
 			specs = append(specs, job.ShellWords([]string{"*" + form + "[" + plain(o.Help) + "]" + value}))
 		}
 	}
-	return fmt.Sprintf("#compdef %s\n_arguments -S \\\n  %s \\\n  '*:file:_files'\n", name, strings.Join(specs, " \\\n  "))
+	return fmt.Sprintf("#compdef %s\n_arguments -S \\\n  %s \\\n  '*:file:_files'\n",
+		name, strings.Join(specs, " \\\n  "))
 }
 
 func fishCompletion(name string, options []*job.Flag) string {

@@ -31,7 +31,8 @@ func FuzzInference(f *testing.F) {
 	}
 	for set := range uint8(len(flagSets)) {
 		for _, seed := range []string{
-			"a\t1\nb\t2.5\n", "Title\n\nSite;Secs;\na;1,5;\nb;1.234,5\n", "site,secs,n\n\"a,b\",1,2\nc,3,\n", "a  1\n b 2\n",
+			"a\t1\nb\t2.5\n", "Title\n\nSite;Secs;\na;1,5;\nb;1.234,5\n", "site,secs,n\n\"a,b\",1,2\nc,3,\n",
+			"a  1\n b 2\n",
 			"secs\n1,5\n2\n", "\"site\"\t\"secs\"\n\"a\"\t1\n", "# note, with commas\na\x011\n", "",
 		} {
 			f.Add(seed, set)
@@ -43,7 +44,8 @@ func FuzzInference(f *testing.F) {
 		if want.code == 1 {
 			t.Fatal(want.messages)
 		}
-		if want.out == "" || want.code != 0 || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		if want.out == "" || want.code != 0 ||
+			strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 			return
 		}
 		description := describeText(t, text, args)

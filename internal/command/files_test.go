@@ -13,9 +13,11 @@ import (
 
 func TestMessagesDoNotDependOnThreadsOrChunks(t *testing.T) {
 	dir := t.TempDir()
-	line := rapid.SampledFrom([]string{"a\t1", "a\t1", "b\t2.5", "b\t2.5", "c\tNA", "", "a\t1x", "b", `\` + "\t7", "c\t1e999"})
+	line := rapid.SampledFrom([]string{
+		"a\t1", "a\t1", "b\t2.5", "b\t2.5", "c\tNA", "", "a\t1x", "b", `\` + "\t7", "c\t1e999",
+	})
 	proptest.Check(t, func(t *rapid.T) {
-		emptied(t, dir)
+		removeFiles(t, dir)
 		for i := range rapid.IntRange(1, 8).Draw(t, "files") {
 			lines := rapid.SliceOfN(line, 0, 25).Draw(t, "lines")
 			if i < 6 {
@@ -44,7 +46,8 @@ func TestFilesThatDisagreeAreRefusedInAnyOrder(t *testing.T) {
 		shows, open := writeFile(t, dir, "shows", c.shows), writeFile(t, dir, "open", c.open)
 		for _, files := range [][]string{{shows, open}, {open, shows}} {
 			args := append([]string{"-s", "sum"}, files...)
-			if got := (setup{}).keystat(args...); got.code != 3 || !strings.Contains(got.messages, "say "+c.flag+" "+c.value) {
+			got := setup{}.keystat(args...)
+			if got.code != 3 || !strings.Contains(got.messages, "say "+c.flag+" "+c.value) {
 				t.Errorf("%.40q and %.40q give %+v", c.shows, c.open, got)
 			}
 			if got := (setup{}).keystat(append(args, c.flag, c.value)...).succeeded(t); got != c.want {
@@ -75,7 +78,8 @@ func TestAPartitionThatIsRuledOutIsNotOpened(t *testing.T) {
 		"day > 7":           {},
 		"v > 0 or day = 2":  {code: 1},
 	} {
-		if got := (setup{}).keystat("-k", "k", "-v", "v", "--where", filter, dir); got.out != want.out || got.code != want.code {
+		got := setup{}.keystat("-k", "k", "-v", "v", "--where", filter, dir)
+		if got.out != want.out || got.code != want.code {
 			t.Errorf("%s gives %+v", filter, got)
 		}
 	}

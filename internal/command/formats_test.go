@@ -27,11 +27,13 @@ type request struct {
 	Last   *float64  `parquet:"last,optional"`
 }
 
+const longPath = "/a/path/that/is/too/long/to/be/packed"
+
 var anyRequest = rapid.Custom(func(t *rapid.T) request {
 	r := request{
 		Time:   time.Date(2026, 3, 28, 0, 0, rapid.IntRange(0, 5*86400).Draw(t, "second"), 0, time.UTC),
 		User:   rapid.SampledFrom([]string{"ann", "bob", "Bob", "zoë"}).Draw(t, "user"),
-		Path:   rapid.SampledFrom([]string{"/", "/a,b", "/a=b", "/100%", "/" + strings.Repeat("long", 9)}).Draw(t, "path"),
+		Path:   rapid.SampledFrom([]string{"/", "/a,b", "/a=b", "/100%", longPath}).Draw(t, "path"),
 		Status: rapid.SampledFrom([]int32{200, 200, 404, 503}).Draw(t, "status"),
 	}
 	if millis := rapid.IntRange(-500, 5000).Draw(t, "millis"); millis >= 0 {
@@ -74,12 +76,16 @@ func asCSV(rows []request) string {
 
 var writers = map[string]func([]request) string{
 	"csv": asCSV,
-	"tsv": asLines("Time\tUser\tPath\tStatus\tLast\n", func(r request) string { return strings.Join(r.cells("NA"), "\t") }),
+	"tsv": asLines("Time\tUser\tPath\tStatus\tLast\n", func(r request) string {
+		return strings.Join(r.cells("NA"), "\t")
+	}),
 	"w3c": asLines("#Version: 1.0\n#Fields: time user path status last\n", func(r request) string {
 		return strings.Join(r.cells("-"), " ")
 	}),
 	"jsonl": asLines("", func(r request) string {
-		line, _ := json.Marshal(map[string]any{"time": r.Time, "user": r.User, "path": r.Path, "status": r.Status, "last": r.Last})
+		line, _ := json.Marshal(map[string]any{
+			"time": r.Time, "user": r.User, "path": r.Path, "status": r.Status, "last": r.Last,
+		})
 		return string(line)
 	}),
 	"logfmt": asLines("", func(r request) string {
@@ -103,7 +109,8 @@ var requestJobs = [][]string{
 	{"-k", "path", "-v", "last", "-s", "count,sum,mean,stddev,p95"},
 	{"-k", "day(time),status", "-s", "rows,max(last * 1000),distinct(user)", "--tz", "Europe/Oslo"},
 	{"-k", "fold(user)", "-s", "visits(time),dwell(time),mean(status >= 500)", "--gap", "6h", "--where", "path != '/'"},
-	{"-k", "bucket(last, 0.5)", "-s", "rows", "--where", "status = 200 and time(time) >= '2026-03-30'", "--sort", "2:desc"},
+	{"-k", "bucket(last, 0.5)", "-s", "rows", "--where", "status = 200 and time(time) >= '2026-03-30'",
+		"--sort", "2:desc"},
 }
 
 func TestEveryFormatGivesTheSameBytes(t *testing.T) {
@@ -126,7 +133,7 @@ func TestEveryFormatGivesTheSameBytes(t *testing.T) {
 		}
 		slices.Sort(formats)
 
-		emptied(t, dir)
+		removeFiles(t, dir)
 		for i, row := range rows {
 			writeFile(t, dir, fmt.Sprint("mixed/", i), writers[rapid.SampledFrom(formats).Draw(t, "format")](rows[i:i+1]))
 			folders := fmt.Sprintf("status=%d/path=%s/", row.Status, url.PathEscape(row.Path))

@@ -59,7 +59,9 @@ func topics(p *program) []topic {
 	for _, kind := range input.Kinds {
 		formats = append(formats, definition{kind.Name, kind.Help})
 	}
-	all := []topic{{"Statistics", statistics}, {"Expressions", expressionTerms}, {"Functions", functions}, {"Formats", formats}}
+	all := []topic{
+		{"Statistics", statistics}, {"Expressions", expressionTerms}, {"Functions", functions}, {"Formats", formats},
+	}
 	switch p.role {
 	case job.InCombiner, keystatPipe.role:
 		return nil

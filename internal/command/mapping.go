@@ -112,7 +112,8 @@ func (m *mapping) reportCounters(partials uint64) {
 	if len(m.plan.Filters) > 0 {
 		counters = append(counters, counter{"records_filtered", c.Filtered})
 	}
-	m.printCounters(&mapper, append(counters, counter{"values_missing", c.MissingValues}, counter{"partials_written", partials}))
+	counters = append(counters, counter{"values_missing", c.MissingValues}, counter{"partials_written", partials})
+	m.printCounters(&mapper, counters)
 	if m.task != nil && m.task.HasFrames() {
 		m.write(hadoop.InputRecordsLine(c.Read()), false)
 	}

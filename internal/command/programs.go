@@ -62,8 +62,8 @@ func localProgram(name string) program {
 			name + " -k 'hour(time),path' -s 'rows,p95(last)' access.log.gz",
 		},
 		about: "Reads delimited text, JSON Lines, web server logs, Parquet or saved state, and prints statistics for " +
-			"each key. It gives the bytes of mapper, sort and reducer, in one process. If it fails, it prints no results." +
-			aboutFiles,
+			"each key. It gives the bytes of mapper, sort and reducer, in one process. " +
+			"If it fails, it prints no results." + aboutFiles,
 	}
 }
 
@@ -75,7 +75,8 @@ var keystatHadoop = program{
 		"keystat-hadoop --local --input visits.csv --output out -k site -v secs",
 		"keystat-hadoop --input /clicks -k user -s 'dwell(ts)' --top 10 --report -",
 	},
-	about: "Checks the job against the head of the first input, ships mapper, combiner and reducer, and submits the job. " +
+	about: "Checks the job against the head of the first input, ships mapper, combiner and reducer, " +
+		"and submits the job. " +
 		"It uses mapred or hadoop from PATH or from HADOOP_HOME/bin. " +
 		"Off Linux, KEYSTAT_LINUX_BIN names a directory of Linux binaries to ship.",
 }

@@ -72,7 +72,8 @@ func (r *reducing) tell(counts stage.Counts) {
 	}
 	if counts.HasLookalikes {
 		r.notify(reducer.name, "the keys %s and %s differ only in letter case, spaces or the form of a letter; "+
-			"fold() around the key's item joins them", fault.Excerpt(counts.Lookalikes[0]), fault.Excerpt(counts.Lookalikes[1]))
+			"fold() around the key's item joins them",
+			fault.Excerpt(counts.Lookalikes[0]), fault.Excerpt(counts.Lookalikes[1]))
 	}
 	r.printCounters(&reducer, []counter{
 		{"partials_read", counts.Partials}, {"keys_written", counts.Keys}, {"keys_approximate", counts.Approximate},
@@ -120,7 +121,8 @@ func (p *process) reduceInputs(out io.Writer) error {
 		return p.runWhole(out)
 	}
 	if flag := p.StateOnlyFlag(); flag != "" && !p.SavesState {
-		return fault.Usage.Errorf("--%s acts on records and on saved state, but these are partials; give it to the mapper", flag)
+		return fault.Usage.Errorf("--%s acts on records and on saved state, but these are partials; "+
+			"give it to the mapper", flag)
 	}
 	names := p.Names
 	if names == nil {

@@ -77,10 +77,9 @@ func writeFile(t rapid.TB, dir, name, text string) string {
 	return path
 }
 
-// emptied returns a directory with nothing in it, for the next case of a property.
-func emptied(t rapid.TB, dir string) string {
+// removeFiles clears a directory away, for the next case of a property.
+func removeFiles(t rapid.TB, dir string) {
 	if err := os.RemoveAll(dir); err != nil {
 		t.Fatal(err)
 	}
-	return dir
 }

@@ -12,6 +12,7 @@ import (
 )
 
 var (
+	savedSettings   = [][]string{nil, {"--exact"}, {"--tz", "Asia/Tokyo", "--gap", "9h"}}
 	savedKeys       = []string{"day(time) as day", "user", "status"}
 	savedStatistics = []string{"rows", "stddev(last)", "median(last)", "distinct(path)", "visits(time)"}
 )
@@ -29,7 +30,7 @@ func TestAnyRollupOfAnySplitGivesTheBytesOfOneRun(t *testing.T) {
 	dir := t.TempDir()
 	proptest.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(anyRequest, 1, 60).Draw(t, "rows")
-		settings := rapid.SampledFrom([][]string{nil, {"--exact"}, {"--tz", "Asia/Tokyo", "--gap", "9h"}}).Draw(t, "settings")
+		settings := rapid.SampledFrom(savedSettings).Draw(t, "settings")
 		var files []string
 		for rest := rapid.Permutation(rows).Draw(t, "order"); len(rest) > 0; {
 			size := rapid.IntRange(0, len(rest)).Draw(t, "size")
@@ -46,7 +47,7 @@ func TestAnyRollupOfAnySplitGivesTheBytesOfOneRun(t *testing.T) {
 		args := slices.Concat(rollup[0], asked, []string{"--threads", "3", "--memory"},
 			[]string{rapid.SampledFrom([]string{"1", "64M"}).Draw(t, "memory")})
 		joined := setup{stdin: strings.Join(files, "")}
-		emptied(t, dir)
+		removeFiles(t, dir)
 		for i, file := range files {
 			writeFile(t, dir, fmt.Sprint(i), file)
 		}

@@ -47,8 +47,6 @@ type Request struct {
 	CountAsked bool
 	// InOrder asks for the records in the file's order. Without it, those of a piece may come in any.
 	InOrder bool
-	// Memory is about what each scanner may hold.
-	Memory int
 	// ChunkBytes is the size of a piece of text, or 0 for the default. Tests make it small.
 	ChunkBytes int
 }

@@ -50,7 +50,8 @@ func (o *Options) Judge(c Counts) error {
 	if percent := o.MaxBadPercent; percent != nil {
 		records := c.Read() - c.Skipped
 		if decimal.New(int64(c.Bad), 2).Cmp(percent.Mul(decimal.Int(int64(records)))) > 0 {
-			return fault.BadRecord.Errorf("%d of %d records are bad, which is more than --max-bad %v%%", c.Bad, records, *percent)
+			return fault.BadRecord.Errorf("%d of %d records are bad, which is more than --max-bad %v%%",
+				c.Bad, records, *percent)
 		}
 	}
 	if o.FailIfEmpty && c.Used == 0 {

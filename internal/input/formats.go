@@ -80,7 +80,8 @@ func (o *Options) recognize(file *source.File) (*Kind, error) {
 	if head, whole, err = file.Peek(format.HeadBytes); err != nil {
 		return nil, err
 	}
-	return Kinds[slices.IndexFunc(Kinds, func(k *Kind) bool { return !k.isBinary && k.format.Recognize(head, whole) })], nil
+	fits := func(k *Kind) bool { return !k.isBinary && k.format.Recognize(head, whole) }
+	return Kinds[slices.IndexFunc(Kinds, fits)], nil
 }
 
 func (o *Options) kindOr(fallback *Kind) *Kind {

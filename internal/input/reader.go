@@ -47,8 +47,6 @@ type Options struct {
 	JoinsFiles bool
 	// InOrder keeps the records in their order, which takes a single sink.
 	InOrder bool
-	// Memory is the stage's budget.
-	Memory int
 	// ChunkBytes is the size of a piece of text, or 0 for the default.
 	ChunkBytes int
 }

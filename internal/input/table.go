@@ -86,9 +86,8 @@ func (t *table) labelFields(fields []block.Field) {
 }
 
 func (r *Reader) openFormat(t *table, p *plan.Plan) (err error) {
-	const scannersShare = 16
 	request := format.Request{
-		Fields: t.asked, Numbers: r.Numbers, InOrder: r.InOrder, Memory: r.Memory / scannersShare, ChunkBytes: r.ChunkBytes,
+		Fields: t.asked, Numbers: r.Numbers, InOrder: r.InOrder, ChunkBytes: r.ChunkBytes,
 		CountAsked: slices.ContainsFunc(p.Statistics, func(s plan.Statistic) bool { return s.Name == "count" }),
 	}
 	if r.prefersDelimited(t) {

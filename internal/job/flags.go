@@ -66,7 +66,8 @@ var columnFlags = []Flag{
 	{Name: "value", Short: "v", Value: "LIST", In: planning,
 		Help: `values, likewise (default: 2); name:2024 is a name, and \, is a comma`,
 		set:  func(j *Job, v string) error { return addItems(&j.Request.Values, v) }},
-	{Name: "stats", Short: "s", Value: "LIST", In: planning, Choices: summary.Names(summary.Statistics), set: addStatistics,
+	{Name: "stats", Short: "s", Value: "LIST", In: planning,
+		Choices: summary.Names(summary.Statistics), set: addStatistics,
 		Help: "statistics, each of the values or of its own item, as in p95(secs) (default: mean)"},
 	{Name: "where", Value: "EXPR", In: planning, forStateOnly: true, set: addFilter,
 		Help: "keep the records for which this is true; may be repeated"},
@@ -84,7 +85,8 @@ var columnFlags = []Flag{
 }
 
 var inputFlags = []Flag{
-	choice("from", "FORMAT", mapping, "the files' format (default: recognised from each file's head)", kindWords(), setKind),
+	choice("from", "FORMAT", mapping, "the files' format (default: recognised from each file's head)",
+		kindWords(), setKind),
 	{Name: "log-format", Value: "TEXT", In: mapping, set: setLogFormat,
 		Help: "an nginx log_format, in which each $name is a column"},
 	{Name: "encoding", Value: "NAME", In: mapping, set: setEncoding, Help: "decode text from this encoding",
@@ -119,8 +121,9 @@ var delimitedFlags = []Flag{
 		set: do(func(j *Job) { j.Input.Delimited.Header = infer.On })},
 	{Name: "no-header", In: mapping, Help: "the first line is a record",
 		set: do(func(j *Job) { j.Input.Delimited.Header = infer.Off })},
-	{Name: "columns", Value: "LIST", In: mapping, Help: "the columns' names; with --header, each file's header must match",
-		set: func(j *Job, v string) error { j.Input.Delimited.Names = commalist.Split(v); return notEmpty(v) }},
+	{Name: "columns", Value: "LIST", In: mapping,
+		Help: "the columns' names; with --header, each file's header must match",
+		set:  func(j *Job, v string) error { j.Input.Delimited.Names = commalist.Split(v); return notEmpty(v) }},
 	{Name: "row-names", In: mapping, Help: "each record starts with a field that the header lacks, named rowname",
 		set: do(func(j *Job) { j.Input.Delimited.RowNames = true })},
 	{Name: "skip", Value: "N", In: mapping, Help: "drop each file's first N lines",

@@ -90,7 +90,7 @@ func New(role Role, given []Given, files []string, task *hadoop.Task) (*Job, err
 			return nil, fault.Usage.Errorf("--%s %s: %w", flag.Name, fault.Excerpt(flag.Text), err)
 		}
 	}
-	j.Input.Memory, j.Input.InOrder = j.Memory, j.NoCombine && role == InMapper
+	j.Input.InOrder = j.NoCombine && role == InMapper
 	if conflict := j.conflict(role); conflict != "" {
 		return nil, fault.Usage.Errorf("%s", conflict)
 	}
@@ -131,7 +131,8 @@ func (j *Job) conflict(role Role) string {
 		return fmt.Sprintf("--partials writes no report, so --%s has no effect; give it to reducer at the roll-up",
 			j.Given[reportFlag].Name)
 	case j.SavesState && reportFlag >= 0:
-		return fmt.Sprintf("--format state writes no report, so --%s has no effect; give it to the job that reads the state",
+		return fmt.Sprintf("--format state writes no report, so --%s has no effect; "+
+			"give it to the job that reads the state",
 			j.Given[reportFlag].Name)
 	case role == InHadoop:
 		return j.clusterConflict()

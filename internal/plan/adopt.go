@@ -68,7 +68,8 @@ func (p *Plan) adoptStatistics(saved *state.Header) error {
 			statistic.item, err = names.resolve(statistic.itemText)
 		}
 		if err != nil {
-			return fault.BadPartial.Errorf("the state's statistic %s cannot be read: %w", fault.Excerpt(string(text)), err)
+			return fault.BadPartial.Errorf("the state's statistic %s cannot be read: %w",
+				fault.Excerpt(string(text)), err)
 		}
 		isChosen := func(value Item) bool { return value.sameSource(statistic.item) }
 		if len(p.Values) == 0 || statistic.itemText == "" || slices.ContainsFunc(p.Values, isChosen) {
@@ -116,7 +117,8 @@ func (m *model) agrees(saved *state.Header) error {
 	}
 	ours, theirs = columnTitles(m.Header), columnTitles(saved)
 	if m.gaveColumns && !sameSet(ours, theirs) {
-		return fault.BadPartial.Errorf("the state holds %s, but the first holds %s; --value and --stats can choose what both hold",
+		return fault.BadPartial.Errorf("the state holds %s, but the first holds %s; "+
+			"--value and --stats can choose what both hold",
 			listTitles(theirs), listTitles(ours))
 	}
 	return nil

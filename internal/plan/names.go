@@ -84,7 +84,8 @@ func (n *Names) resolveLists(flag string, lists []string) (items []Item, err err
 			items = append(items, item)
 		}
 		if len(items) > partial.MaxColumns {
-			return nil, flagError(flag, list, fault.Usage.Errorf("must not list more than %d columns", partial.MaxColumns))
+			err := fault.Usage.Errorf("must not list more than %d columns", partial.MaxColumns)
+			return nil, flagError(flag, list, err)
 		}
 	}
 	return items, nil

@@ -10,7 +10,6 @@ import (
 	"keystat/internal/fault"
 	"keystat/internal/partial"
 	"keystat/internal/report"
-	"keystat/internal/summary"
 )
 
 // result is a column of the report, with the other names by which --sort knows it.
@@ -54,7 +53,8 @@ func (p *Plan) keysOf(shape partial.Shape) ([]Item, error) {
 	case len(p.Keys) == 0 && shape.Keys == 1, len(p.Keys) > 0 && p.Keys[0].Default:
 		return numbered(shape.Keys), nil
 	case len(p.Keys) != shape.Keys:
-		return nil, fault.BadPartial.Errorf("--key lists %d column(s), but these partials have %d", len(p.Keys), shape.Keys)
+		return nil, fault.BadPartial.Errorf("--key lists %d column(s), but these partials have %d",
+			len(p.Keys), shape.Keys)
 	}
 	return p.Keys, nil
 }
@@ -192,24 +192,4 @@ func (p *Plan) notCarried(statistic *Statistic) error {
 	}
 	return fault.BadPartial.Errorf("these partials do not carry what %s needs; run the mapper with --stats %s",
 		statistic.Text, strings.Join(list, ","))
-}
-
-// CheckSettings refuses partials that were made with another --gap or --exact than the request gives.
-func (r Request) CheckSettings(shape partial.Shape) error {
-	for _, spec := range shape.Columns {
-		if r.Gap != nil && spec.Reading == batch.Times && spec.Gap.Decimal().Cmp(*r.Gap) != 0 {
-			return fault.BadPartial.Errorf("these partials were made with --gap %vs; give that flag to the mapper",
-				spec.Gap.Decimal())
-		}
-		if r.Exact && !spec.Exact && dependsOnExact(spec) {
-			return fault.BadPartial.Errorf("these partials were made without --exact; give that flag to the mapper")
-		}
-	}
-	return nil
-}
-
-// dependsOnExact reports whether --exact changes what a column holds.
-func dependsOnExact(spec summary.Spec) bool {
-	carried := slices.DeleteFunc(slices.Clone(summary.Statistics), func(s summary.Statistic) bool { return !spec.Carries(s) })
-	return summary.NewSpec(carried, true, defaultGap).Exact
 }

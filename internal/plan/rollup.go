@@ -144,33 +144,3 @@ func columnTitles(saved *state.Header) (titles []string) {
 }
 
 func listTitles(titles []string) string { return cmp.Or(cell.ListNames(titles), "none") }
-
-// checkSettings refuses state that was saved with another value of a setting that matters to the job.
-func (p *Plan) checkSettings(saved *state.Header) error {
-	conflict := func(theirs, ours string) error {
-		return fault.BadPartial.Errorf("the state was saved %s, but this job runs %s", theirs, ours)
-	}
-	exactness := map[bool]string{true: "with --exact", false: "without --exact"}
-	for _, column := range p.Columns {
-		if column.Spec.Reading == batch.Times && saved.Gap != p.Gap.String() {
-			return conflict("with --gap "+saved.Gap+"s", "with --gap "+p.Gap.String()+"s")
-		}
-		if saved.Exact != p.Exact && dependsOnExact(column.Spec) {
-			return conflict(exactness[saved.Exact], exactness[p.Exact])
-		}
-	}
-	if saved.Zone != p.Zone.String() && mayDependOnZone(saved) {
-		return conflict("with --tz "+saved.Zone, "with --tz "+p.Zone.String())
-	}
-	if p.NeedsWeights() && saved.Weight != nil && p.Weight != nil && saved.Weight.Title() != p.Weight.Title() {
-		return conflict("with --weight "+saved.Weight.Title(), "with --weight "+p.Weight.Title())
-	}
-	return nil
-}
-
-// mayDependOnZone is false only for state of plain columns that was saved without --tz.
-func mayDependOnZone(saved *state.Header) bool {
-	return len(saved.Filters) > 0 || saved.Zone != "UTC" ||
-		slices.ContainsFunc(saved.Keys, func(key state.Item) bool { return key.Expression != "" }) ||
-		slices.ContainsFunc(saved.Columns, func(c state.Column) bool { return c.Expression != "" || c.Reads(batch.Times) })
-}

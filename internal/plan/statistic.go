@@ -44,7 +44,8 @@ func parseStatistic(text string) (s Statistic, err error) {
 	switch {
 	case !hasItem:
 	case !closed:
-		err = fault.Usage.Errorf("%s must end in a bracket; compute within it, as in mean(secs * 1000)", fault.Excerpt(call))
+		err = fault.Usage.Errorf("%s must end in a bracket; compute within it, as in mean(secs * 1000)",
+			fault.Excerpt(call))
 	case s.Reading == batch.Rows && s.itemText != "":
 		err = fault.Usage.Errorf("rows takes no item; sum(TEST) counts the records that pass a test")
 	case s.itemText == "*":

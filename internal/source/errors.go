@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	errShrank   = errors.New("it shrank while it was read, as a log does when it is rotated; read a copy, or the rotated file")
+	errShrank = errors.New("it shrank while it was read, as a log does when it is rotated; " +
+		"read a copy, or the rotated file")
 	errLoop     = errors.New("it is a link to a directory above it, so it loops")
 	errNotAFile = errors.New("it is neither a regular file nor a directory")
 )

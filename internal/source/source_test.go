@@ -94,7 +94,8 @@ func TestArchivesAreReadWholeOrRefused(t *testing.T) {
 
 func TestZerosMayEndGzipButNotHideAMember(t *testing.T) {
 	member, zeros := gzipped([]byte("a\t1\n")), make([]byte, 512)
-	if got, err := readAll(write(t.TempDir(), "padded.gz", slices.Concat(member, zeros))); err != nil || string(got) != "a\t1\n" {
+	got, err := readAll(write(t.TempDir(), "padded.gz", slices.Concat(member, zeros)))
+	if err != nil || string(got) != "a\t1\n" {
 		t.Errorf("with padding: %q, %v", got, err)
 	}
 	for _, rest := range [][]byte{slices.Concat(zeros, member), []byte("junk")} {

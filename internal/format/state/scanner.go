@@ -155,7 +155,8 @@ func (s *Scanner) matchesHeader(shape partial.Shape) bool {
 
 func (s *Scanner) addPartial() error {
 	if !s.shapeChecked && !s.matchesHeader(s.partials.Shape) {
-		return fault.BadPartial.Errorf("the partial is not what the state's first line describes, so the state was changed")
+		return fault.BadPartial.Errorf(
+			"the partial is not what the state's first line describes, so the state was changed")
 	}
 	s.shapeChecked = true
 	row := uint32(s.scan.Rows)
