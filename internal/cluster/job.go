@@ -111,7 +111,7 @@ func (c *Client) properties(j Job, out *Output) []string {
 	return properties
 }
 
-// localProperties suit one machine. A task costs as much to set up as 200 MB do to read,
+// localProperties suit one machine. A task costs as much to set up as some 70 MB do to read,
 // so tasks are few and large. Each that runs at once takes 100 MB of the JVM's heap.
 func localProperties() []string {
 	const splitBytes, mostTasks = 512 << 20, 4
