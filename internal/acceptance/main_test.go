@@ -26,7 +26,7 @@ var (
 )
 
 // deadline ends a test's process that hangs. No test measures speed by it.
-const deadline = 2 * time.Minute
+var deadline = 2 * time.Minute
 
 func TestMain(m *testing.M) {
 	measureIfAsked()

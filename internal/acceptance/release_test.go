@@ -9,9 +9,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const sampleMeans = "five\t2323.0\nfour\t1626.0\none\t3.9\nsix\t1173.0\nthree\t9898.0\ntwo\t44.0\n"
+
+// With nothing cached, building for four platforms and building nfpm take many minutes.
+func init() { deadline = 25 * time.Minute }
 
 // checkout returns a directory with a copy of the project in src, and a way to check commands there.
 func checkout(t *testing.T) (dir string, expect func(command, want string)) {
