@@ -66,7 +66,6 @@ func TestFaultsOfTheWholeJobLeaveNoOutput(t *testing.T) {
 		message                    string
 	}{
 		{"unknown name", `{"k":"a","v":1}`, `{"k":"b","v":2}`, "-k k -v secs", 2, `"secs"`},
-		{"bad records", bad, bad, "--max-bad 1", 3, "more bad records than --max-bad 1"},
 		{"bad share", good, bad, "--max-bad 10%", 3, "1 of 6 records are bad"},
 		{"nothing used", good, good, "--where $2>5 --fail-if-empty", 3, "no record was used"},
 		{"decimal mark", "a\t1.200,5\n", "a\t1.200\n", "", 3, "say --decimal comma"},

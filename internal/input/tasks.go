@@ -52,10 +52,6 @@ func (o *Options) JudgeTasks(p *plan.Plan, total Counts, counters map[string]uin
 			total.names.found = append(total.names.found, counters[fmt.Sprintf(lackingField, i+1)] < tasks)
 		}
 	}
-	if total.Bad > o.MaxBad {
-		return fault.BadRecord.Errorf("the tasks skipped %d in all; that is more bad records than --max-bad %d",
-			total.Bad, o.MaxBad)
-	}
 	return cmp.Or(checkAssumptions(slices.Sorted(maps.Keys(counters))), total.CheckNames(), o.Judge(total))
 }
 

@@ -54,9 +54,8 @@ func (j *Job) clusterConflict() string {
 	case j.Cluster.Overwrite && j.Output == "":
 		return "--overwrite applies to --output DIR; --report always replaces its file"
 	case !j.Report.Format.Splittable && j.Cluster.Report == "":
-		return fmt.Sprintf("Hadoop's parts cannot hold --format %[1]s; use tsv or jsonl, or else run the job with "+
-			"--partials and then: hadoop fs -cat 'DIR/part-*' | LC_ALL=C sort | reducer --format %[1]s",
-			j.Report.Format.Name)
+		return fmt.Sprintf("Hadoop's parts cannot hold --format %s; use tsv or jsonl, "+
+			"or have --report FILE merge the parts into one report", j.Report.Format.Name)
 	}
 	return ""
 }

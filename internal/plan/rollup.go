@@ -45,12 +45,14 @@ func (p *Plan) Rollup(section Saved) (*Rollup, error) {
 		r.spec.Keys = append(r.spec.Keys, expression)
 	}
 	for _, filter := range p.Filters {
-		// A filter that the saving job applied needs no key to be applied again.
-		if lacking := lackingKey(section, filter); lacking == "" {
-			r.spec.Where = append(r.spec.Where, filter.Expr)
-		} else if !slices.Contains(saved.Filters, filter.Expression) {
+		// The saving job applied it to raw columns. A key may have such a column's name, and another value.
+		if slices.Contains(saved.Filters, filter.Expression) {
+			continue
+		}
+		if lacking := lackingKey(section, filter); lacking != "" {
 			return nil, noSuchKey(saved, lacking)
 		}
+		r.spec.Where = append(r.spec.Where, filter.Expr)
 	}
 	for _, column := range p.Columns {
 		chosen, err := columnFrom(saved, column)
