@@ -19,6 +19,18 @@ func parsePlain(words []Word, text []byte, spans []slab.Span, mark byte) int {
 	return parseVectors(&words[:len(spans)][0], &text[:len(text)+slab.Padding][0], spans, mark)
 }
 
+// parseShort reads four numbers at a time, until one of them is not plain or has more than eight bytes.
+func parseShort(words []Word, text []byte, spans []slab.Span, mark byte) int {
+	// A digit for a mark would be found among the zeros that fill a number up.
+	if !hasVectors || len(spans) == 0 || mark-'0' <= 9 {
+		return parseShortWholes(words, slab.WordsOf(text), spans)
+	}
+	return parseFours(&words[:len(spans)][0], &text[:len(text)+slab.Padding][0], spans, mark)
+}
+
+//go:noescape
+func parseFours(words *Word, text *byte, spans []slab.Span, mark byte) int
+
 //go:noescape
 func parseVectors(words *Word, text *byte, spans []slab.Span, mark byte) int
 

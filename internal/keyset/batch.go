@@ -70,8 +70,8 @@ func (b *Batch) AppendSpans(text []byte, spans []slab.Span) {
 	}
 }
 
-// packShort packs keys until one is long, and returns how many it packed.
-func packShort(keys []packed, hashes []uint32, text slab.Words, spans []slab.Span) int {
+// packShortPortable packs keys until one is long, and returns how many it packed.
+func packShortPortable(keys []packed, hashes []uint32, text slab.Words, spans []slab.Span) int {
 	keys, hashes = keys[:len(spans)], hashes[:len(spans)]
 	for i, span := range spans {
 		size := span.End - span.Start

@@ -21,6 +21,8 @@ type packed struct{ a, b, c uint64 }
 const (
 	inlineBytes = 24
 	longMark    = 0x01
+	// spread is an odd number whose multiples differ much in their upper bits.
+	spread = 0x1e3779b97f4a7c15
 )
 
 func (k *packed) long() bool { return byte(k.a) == longMark }
@@ -41,7 +43,7 @@ func fold(a, b uint64) uint64 {
 }
 
 func hashWords(a, b, c uint64) uint32 {
-	return uint32(fold(fold(a^seeds[0], b^seeds[1])^seeds[2], c^seeds[3]) * 0x9e3779b97f4a7c15 >> 32)
+	return uint32(fold(fold(a^seeds[0], b^seeds[1])^seeds[2], c^seeds[3]) * spread >> 32)
 }
 
 // hashLong takes a key of two to four pairs of words as pairs that overlap, since a call would cost more.
@@ -57,7 +59,7 @@ func hashLong(key []byte) uint64 {
 	if len(key) > 32 {
 		hash = pair(len(key)-32, pair(16, hash^seeds[1])^seeds[2])
 	}
-	return fold(hash^seeds[3], 0x9e3779b97f4a7c15+uint64(2*len(key)))
+	return fold(hash^seeds[3], spread+uint64(2*len(key)))
 }
 
 func (k *packed) hash() uint32 {

@@ -135,8 +135,8 @@ func guessIDs(ids, hashes, slots []uint32) {
 	}
 }
 
-// doubtsOf returns a bit for each of up to 64 guesses, which is set unless the guess is plainly right.
-func doubtsOf(ids []uint32, wanted, keys []packed) (doubts uint64) {
+// doubtsOfPortable returns a bit for each of up to 64 guesses, which is set unless the guess is plainly right.
+func doubtsOfPortable(ids []uint32, wanted, keys []packed) (doubts uint64) {
 	wanted = wanted[:len(ids)]
 	for i := len(ids) - 1; i >= 0; i-- {
 		have, want := &keys[ids[i]], &wanted[i]

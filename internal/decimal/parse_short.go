@@ -2,9 +2,9 @@ package decimal
 
 import "keystat/internal/slab"
 
-// ParseColumn is ParseWords with a quicker start for a column of short whole numbers, such as counts and statuses.
+// ParseColumn is ParseWords with a quicker start for a column of short numbers.
 func ParseColumn(words []Word, text []byte, spans []slab.Span, mark byte, rejects []uint32) []uint32 {
-	done, before := parseShortWholes(words, slab.WordsOf(text), spans), len(rejects)
+	done, before := parseShort(words, text, spans, mark), len(rejects)
 	rejects = ParseWords(words[done:], text, spans[done:], mark, rejects)
 	for i := before; i < len(rejects); i++ {
 		rejects[i] += uint32(done)
