@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-
 	"os"
 	"os/signal"
 	"slices"

@@ -114,6 +114,9 @@ func (r *Reader) readKey() (columns int, err error) {
 			return 0, fault.Limit.Errorf("a key is longer than the limit of %d MiB", MaxKeyBytes>>20)
 		case stop == '\t' && (!escaped || normalizeEscapes(r.Key)):
 			return columns, nil
+		case stop == '\t' && bytes.HasPrefix(r.Key, []byte(`\keystat-`)):
+			return 0, fault.BadPartial.Errorf("this is a line of saved state, which cannot be sorted or mixed with " +
+				"partials; give its file as it is to keystat, reducer or mapper")
 		case stop == '\t':
 			return 0, fault.BadPartial.Errorf("the key %s has a backslash that starts no escape; is this raw input?",
 				fault.Excerpt(r.Key))

@@ -80,7 +80,7 @@ var (
 	hashedTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#[0-9a-f]{16}$`) })
 )
 
-// Tag returns the short name by which partials know an item, given its canonical text.
+// Tag returns the short name by which partials know an item, given its text.
 func Tag(text string) string {
 	if text == "" || plainTag().MatchString(text) {
 		return text

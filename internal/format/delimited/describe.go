@@ -27,7 +27,7 @@ func (d description) layout() *format.Layout {
 	layout.Labels = d.labels()
 	layout.Indivisible = d.SpansLines
 	layout.Inferred = d.inferredFlags()
-	layout.Notices = d.notices()
+	layout.Notices = d.notices(layout.Labels)
 	layout.Shown = d.shown()
 	layout.Places = d.Chosen
 	layout.Doubtful = d.NoGoodRecord

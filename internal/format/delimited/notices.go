@@ -3,18 +3,16 @@ package delimited
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"keystat/internal/cell"
 	"keystat/internal/dialect"
 	"keystat/internal/fault"
-	"keystat/internal/infer"
 )
 
 // notices tell of readings that are allowed, but may not be what the user meant.
-func (d description) notices() (notices []string) {
-	if notice := d.defaultsNotice(); notice != "" {
-		notices = append(notices, notice)
+func (d description) notices(labels []string) (notices []string) {
+	if d.HasHeader {
+		notices = d.request.DefaultsNotices(d.NamedWidth(), labels)
 	}
 	const longer = "every record is longer than the header"
 	if d.LongerThanHeader && d.MayHaveRowNames {
@@ -26,30 +24,6 @@ func (d description) notices() (notices []string) {
 		notices = append(notices, "the first line counts as a record; if it is a header, say --header")
 	}
 	return notices
-}
-
-// defaultsNotice names the columns that no flag chose, if the header offers others.
-func (d description) defaultsNotice() string {
-	if !d.HasHeader || d.NamedWidth() <= 2 {
-		return ""
-	}
-	var taken []string
-	advice := ""
-	for i, field := range d.request.Fields {
-		switch {
-		case infer.IsDefaultValue(field):
-			taken = append(taken, d.label(d.Chosen[i])+" is the value")
-			if d.request.CountAsked {
-				advice = "; count counts its values, and -s rows counts records"
-			}
-		case field.Default:
-			taken = append(taken, d.label(d.Chosen[i])+" is the key")
-		}
-	}
-	if len(taken) == 0 {
-		return ""
-	}
-	return "by default, " + strings.Join(taken, " and ") + advice
 }
 
 var totalKeys = []string{"Total", "Totals", "Total:", "Grand Total"}

@@ -40,31 +40,8 @@ func (r *reader) choose(request format.Request) error {
 		r.layout.Places = append(r.layout.Places, place)
 		r.layout.Labels = append(r.layout.Labels, label)
 	}
-	if len(r.leaves) > 2 {
-		r.layout.Notices = defaultsNotices(request, r.layout.Labels)
-	}
+	r.layout.Notices = request.DefaultsNotices(len(r.leaves), r.layout.Labels)
 	return nil
-}
-
-// defaultsNotices names the columns that no flag chose, if there are any.
-func defaultsNotices(request format.Request, labels []string) []string {
-	var taken []string
-	advice := ""
-	for i, field := range request.Fields {
-		switch {
-		case field.Default && field.Number == 1:
-			taken = append(taken, labels[i]+" is the key")
-		case field.Default:
-			taken = append(taken, labels[i]+" is the value")
-			if request.CountAsked {
-				advice = "; count counts its values, and -s rows counts records"
-			}
-		}
-	}
-	if len(taken) == 0 {
-		return nil
-	}
-	return []string{"by default, " + strings.Join(taken, " and ") + advice}
 }
 
 // names lists the leaves that can be read.
