@@ -55,7 +55,8 @@ func (j *Job) clusterConflict() string {
 		return "--overwrite applies to --output DIR; --report always replaces its file"
 	case !j.Report.Format.Splittable && j.Cluster.Report == "":
 		return fmt.Sprintf("Hadoop's parts cannot hold --format %s; use tsv or jsonl, "+
-			"or have --report FILE merge the parts into one report", j.Report.Format.Name)
+			"or have --report FILE merge the parts into one report, or save them with --partials for reducer",
+			j.Report.Format.Name)
 	}
 	return ""
 }
