@@ -36,7 +36,7 @@ golden: ## rewrite the expected output in testdata/golden and the manual; read t
 	go test -count=1 ./internal/acceptance -run 'TestGolden|TestManual' -update
 
 test-race: ## run the packages' tests under the race detector, and without assembly
-	go test -race ./internal/input ./internal/stage ./internal/keyset ./internal/turn ./internal/source
+	go test -race ./internal/command ./internal/stage ./internal/keyset ./internal/turn ./internal/source
 	go test -tags purego $$(go list ./internal/... | grep -v /acceptance)
 
 test-arm64: ## run the golden tests on arm64 binaries; needs qemu-user
