@@ -48,7 +48,8 @@ def visits(source: str) -> pl.LazyFrame:
 
 
 def jsonl(source: str) -> pl.LazyFrame:
-    table = pl.scan_ndjson(source, schema=pl.Schema({"request": pl.Struct({"path": pl.String}), "secs": pl.Float64}))
+    schema = pl.Schema({"request": pl.Struct({"path": pl.String}), "secs": pl.Float64()})
+    table = pl.scan_ndjson(source, schema=schema)
     return table.group_by(pl.col("request").struct.field("path")).agg(pl.mean("secs")).sort("path")
 
 
