@@ -39,18 +39,24 @@ func (w *worker) work() {
 }
 
 func (w *worker) turnTo(t *table) {
+	w.table, w.scanner = t, t.reader.NewScanner(w.scanner)
+	w.startEvaluator()
+}
+
+func (w *worker) startEvaluator() {
+	t := w.table
 	if w.evaluators[t.program] == nil {
 		w.evaluators[t.program] = t.program.NewEvaluator()
 	}
-	w.table, w.scanner, w.evaluator = t, t.reader.NewScanner(w.scanner), w.evaluators[t.program]
+	w.evaluator = w.evaluators[t.program]
 	w.evaluator.Start(&t.layout.Numbers, t.labels)
 }
 
 // dropBuffers lets go of all that may hold a copy of the last piece, or point into it.
 func (w *worker) dropBuffers() {
-	w.evaluator, w.joined = w.table.program.NewEvaluator(), block.Block{}
-	w.evaluators[w.table.program] = w.evaluator
-	w.evaluator.Start(&w.table.layout.Numbers, w.table.labels)
+	w.joined = block.Block{}
+	delete(w.evaluators, w.table.program)
+	w.startEvaluator()
 }
 
 // readPieces reads until the file has no more, or else reports that the job is bound to fail.
@@ -89,7 +95,9 @@ func (w *worker) readPiece(e *entry) error {
 		}
 		w.noteScan(e, scan)
 		if scan.Rows > 0 {
-			result := w.evaluator.Run(w.withConstants(&scan.Block))
+			records := w.withConstants(&scan.Block)
+			w.noteFields(e, records)
+			result := w.evaluator.Run(records)
 			w.noteResult(e, result)
 			if err := w.deliver(result); err != nil {
 				return err
@@ -149,13 +157,17 @@ func (w *worker) noteScan(e *entry, scan *format.Scan) {
 	for _, assumed := range scan.Assumed {
 		e.assumed = append(e.assumed, assumption{Assumption: assumed})
 	}
-	if scan.Rows == 0 || w.table.kind == State {
+}
+
+// noteFields records which of the job's fields some raw records have.
+func (w *worker) noteFields(e *entry, records *block.Block) {
+	if w.table.kind == State {
 		return
 	}
 	if e.found == nil {
 		e.found = make([]bool, len(w.table.constants))
 	}
-	for i, column := range w.withConstants(&scan.Block).Columns {
+	for i, column := range records.Columns {
 		e.found[i] = e.found[i] || !column.Absent
 	}
 }
